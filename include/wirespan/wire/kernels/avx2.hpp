@@ -108,20 +108,23 @@ struct Isa {
     }
   }
 
-  template <VarintKind K>
-  [[WIRESPAN_AVX2]] static bool narrow(const void* values, std::uint8_t* out) {
+  template <VarintKind K, int Bits>
+  [[WIRESPAN_AVX2]] static bool fit(const void* values) {
     auto wire = get<K>(values);
+    if constexpr (portable::is_wide<K>) wire |= get<K>(portable::element_at<K>(values, 4));
+    return disjoint(Longs(wire), Longs(~Elements<K>{} << Bits));
+  }
+
+  template <VarintKind K>
+  [[WIRESPAN_AVX2]] static void narrow(const void* values, std::uint8_t* out) {
+    auto wire = Ints(get<K>(values));
     if constexpr (portable::is_wide<K>) {
-      const Words next = get<K>(portable::element_at<K>(values, 4));
-      if (!disjoint(Longs(wire | next), Longs{} + ~0x7FLL)) return false;
-      wire = Words(__builtin_shufflevector(Ints(wire), Ints(next), 0, 2, 4, 6, 8, 10, 12, 14));
-    } else {
-      if (!disjoint(Longs(wire), Longs(Ints{} + ~0x7FU))) return false;
+      const auto next = Ints(get<K>(portable::element_at<K>(values, 4)));
+      wire = __builtin_shufflevector(wire, next, 0, 2, 4, 6, 8, 10, 12, 14);
     }
     const auto packed = Ints(shuffle(Bytes(wire), Bytes(Ints{} + 0x0C080400)));
     portable::store<std::uint32_t>(out, packed[0]);
     portable::store<std::uint32_t>(out + 4, packed[4]);
-    return true;
   }
 
  private:

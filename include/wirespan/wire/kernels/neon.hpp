@@ -96,26 +96,32 @@ struct Isa {
     }
   }
 
+  template <VarintKind K, int Bits>
+  WIRESPAN_INLINE static bool fit(const void* values) {
+    Bytes all = get<K>(values, 0) | get<K>(values, 4);
+    if constexpr (portable::is_wide<K>) all |= get<K>(values, 2) | get<K>(values, 6);
+    return is_zero(Bytes(Elements<K>(all) >> Bits));
+  }
+
+  // All but the lowest byte of each element is zero, so adding neighbours only packs them.
   template <VarintKind K>
-  WIRESPAN_INLINE static bool narrow(const void* values, std::uint8_t* out) {
-    Elements<K> all{};
-    const auto get = [&](std::size_t index) {
-      auto wire = load<Elements<K>>(portable::element_at<K>(values, index));
-      constexpr int sign = sizeof(portable::Element<K>) * 8 - 1;
-      if constexpr (portable::is_zigzag<K>) wire = (wire << 1) ^ -(wire >> sign);
-      all |= wire;
-      return Bytes(wire);
+  WIRESPAN_INLINE static void narrow(const void* values, std::uint8_t* out) {
+    const auto four = [values](std::size_t i) {
+      return portable::is_wide<K> ? add_pairs(get<K>(values, i), get<K>(values, i + 2))
+                                  : get<K>(values, i);
     };
-    // All but the lowest byte of each element is zero, so adding neighbours only packs them.
-    const Bytes shorts = portable::is_wide<K>
-                             ? add_pairs(add_pairs(get(0), get(2)), add_pairs(get(4), get(6)))
-                             : add_pairs(get(0), get(4));
-    if (!is_zero(Bytes(all >> 7))) return false;
+    const Bytes shorts = add_pairs(four(0), four(4));
     portable::store<std::uint64_t>(out, Words(add_pairs(shorts, shorts))[0]);
-    return true;
   }
 
  private:
+  template <VarintKind K>
+  WIRESPAN_INLINE static Bytes get(const void* array, std::size_t index) {
+    const auto values = load<Elements<K>>(portable::element_at<K>(array, index));
+    constexpr int sign = sizeof(portable::Element<K>) * 8 - 1;
+    return Bytes(portable::is_zigzag<K> ? (values << 1) ^ -(values >> sign) : values);
+  }
+
   WIRESPAN_INLINE static std::uint64_t byte_signs(Bytes a, Bytes b, Bytes c, Bytes d) {
     const auto weigh = [](Bytes bytes) {
       return Bytes(bytes >= 0x80) & Bytes(Words{} + 0x8040201008040201);
