@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS include/wirespan/wire/config.hpp version REGEX "define WIRESPAN_VERSION_[A-Z]+ ")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(wirespan VERSION ${version} LANGUAGES CXX
+        DESCRIPTION "A header-only, zero-copy Protocol Buffers codec")
+
+# As a dependency, wirespan builds nothing and looks for nothing until it is asked to.
+set(native_top_level OFF)
+set(tests_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  set(native_top_level ON)
+  find_package(Catch2 QUIET)
+  set(tests_by_default ${Catch2_FOUND})
+endif()
+option(WIRESPAN_BUILD_PLUGIN "Build protoc-gen-wirespan, which needs Abseil" ${native_top_level})
+option(WIRESPAN_BUILD_TESTS "Build wirespan's tests" ${tests_by_default})
+option(WIRESPAN_INSTALL "Install wirespan" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+add_library(wirespan INTERFACE)
+add_library(wirespan::wirespan ALIAS wirespan)
+target_compile_features(wirespan INTERFACE cxx_std_20)
+target_include_directories(wirespan INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+set_property(GLOBAL PROPERTY WIRESPAN_SOURCE_DIR ${PROJECT_SOURCE_DIR})
+set_property(GLOBAL PROPERTY WIRESPAN_SCHEMA_DIR ${PROJECT_SOURCE_DIR}/tools/schemas)
+include(tools/cmake/generate.cmake)
+include(tools/cmake/components.cmake)
+if(WIRESPAN_COMPONENTS)
+  _wirespan_require_components(${WIRESPAN_COMPONENTS})
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_STANDARD 20 CACHE STRING "The C++ standard, 20 or later")
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wconversion -Wshadow -pedantic)
+  endif()
+endif()
+
+if(WIRESPAN_BUILD_PLUGIN)
+  add_subdirectory(tools/plugin)
+endif()
+if(WIRESPAN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(WIRESPAN_INSTALL)
+  include(tools/cmake/install.cmake)
+endif()

@@ -1,0 +1,1 @@
+wirespan_add_test(kernels_test SOURCES kernels_test.cpp OPTIMIZE)

@@ -1,0 +1,30 @@
+// The corpus of real files, which not everyone has:
+//
+//   if (support::skipped_without_corpus()) return;
+//   const std::string bytes = support::read_corpus("tensorflow/device_attributes.pb");
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "catch.hpp"
+#include "files.hpp"
+
+namespace support {
+
+/// True, with a line in the test's output, if there is no corpus.
+inline bool skipped_without_corpus() {
+  if (corpus_path("")) return false;
+  WARN("skipped: WIRESPAN_CORPUS is not set");
+  return true;
+}
+
+/// The whole file. Throws if it cannot be read.
+inline std::string read_corpus(std::string_view relative) {
+  const auto path = corpus_path(relative);
+  if (!path) throw std::runtime_error("WIRESPAN_CORPUS is not set");
+  return read_file(*path);
+}
+
+}  // namespace support

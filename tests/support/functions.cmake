@@ -1,0 +1,61 @@
+# wirespan_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABELS <label>...] [OPTIMIZE])
+#
+# One Catch2 program and its ctest entry, both called <name>. It links wirespan, Catch2's main and
+# tests/support, and runs in the root of the checkout. OPTIMIZE builds it at -O2 in any
+# configuration. The label `compile` marks a test that only drives the compiler or protoc, which the
+# sanitizer run leaves out.
+function(wirespan_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMIZE" "" "SOURCES;LIBRARIES;LABELS")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE test_support test_main ${arg_LIBRARIES})
+  if(arg_OPTIMIZE AND NOT MSVC)
+    target_compile_options(${name} PRIVATE -O2)
+  endif()
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
+endfunction()
+
+# wirespan_add_oracle(<name> PROTOS <file>... IMPORT_DIRS <dir>...)
+#
+# A library of libprotobuf's generated classes. They are not under test and are slow to compile, so
+# they are never optimised or sanitized, and WIRESPAN_ORACLES_FROM shares them between builds.
+function(wirespan_add_oracle name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PROTOS;IMPORT_DIRS")
+  set(out_dir ${WIRESPAN_ORACLES_FROM}/oracles/${name})
+  set(archive ${out_dir}/${CMAKE_STATIC_LIBRARY_PREFIX}${name}${CMAKE_STATIC_LIBRARY_SUFFIX})
+  if(WIRESPAN_ORACLES_FROM AND EXISTS ${archive})
+    add_library(${name} STATIC IMPORTED GLOBAL)
+    set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${archive})
+    target_include_directories(${name} SYSTEM INTERFACE ${out_dir})
+    target_link_libraries(${name} INTERFACE protobuf::libprotobuf)
+    return()
+  endif()
+
+  set(out_dir ${PROJECT_BINARY_DIR}/oracles/${name})
+  foreach(dir IN LISTS arg_IMPORT_DIRS)
+    get_filename_component(dir ${dir} ABSOLUTE)
+    list(APPEND oracle_import_dirs ${dir})
+  endforeach()
+  foreach(proto IN LISTS arg_PROTOS)
+    cmake_path(ABSOLUTE_PATH proto NORMALIZE)
+    _wirespan_import_name(stem ${proto} "${oracle_import_dirs}")
+    cmake_path(REMOVE_EXTENSION stem LAST_ONLY)
+    list(APPEND oracle_protos ${proto})
+    list(APPEND oracle_sources ${out_dir}/${stem}.pb.cc ${out_dir}/${stem}.pb.h)
+  endforeach()
+  list(TRANSFORM oracle_import_dirs PREPEND --proto_path=)
+  file(MAKE_DIRECTORY ${out_dir})
+  add_custom_command(OUTPUT ${oracle_sources}
+    COMMAND protobuf::protoc --cpp_out=${out_dir} ${oracle_import_dirs} ${oracle_protos}
+    DEPENDS ${oracle_protos}
+    COMMENT "Generating libprotobuf's classes for ${name}"
+    VERBATIM)
+  add_library(${name} STATIC EXCLUDE_FROM_ALL ${oracle_sources})
+  set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${out_dir}
+                        EXPORT_COMPILE_COMMANDS OFF)
+  if(NOT MSVC)
+    target_compile_options(${name} PRIVATE -w -O0 -g0 -fno-sanitize=all)
+  endif()
+  target_include_directories(${name} SYSTEM PUBLIC ${out_dir})
+  target_link_libraries(${name} PUBLIC protobuf::libprotobuf)
+endfunction()

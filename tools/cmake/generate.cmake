@@ -1,0 +1,116 @@
+# wirespan_generate(<target> PROTOS <file>...
+#                   [IMPORT_DIRS <dir>...] [DESCRIPTOR_SET <file>] [OPTIONS <option>...]
+#                   [PROTOC <program>])
+#
+# Makes <target>, a header-only library that links wirespan::wirespan. `a/b.proto` under an import
+# folder (by default the current source folder) gives the header <a/b.wirespan.hpp>, which is
+# generated again when that file, an import of it or the plugin changes. The schemas that wirespan
+# ships can always be imported. With DESCRIPTOR_SET, PROTOS are names inside that set. OPTIONS go
+# to the plugin.
+#
+# The cache variables WIRESPAN_PROTOC and WIRESPAN_PLUGIN choose the two programs, which must run on
+# the build machine.
+
+# Sets `path` to the plugin, and `dependency` to the target or file that provides it.
+function(_wirespan_find_plugin path dependency)
+  get_property(source_dir GLOBAL PROPERTY WIRESPAN_SOURCE_DIR)
+  if(NOT WIRESPAN_PLUGIN AND NOT CMAKE_CROSSCOMPILING)
+    if(source_dir AND NOT TARGET protoc-gen-wirespan)
+      add_subdirectory(${source_dir}/tools/plugin ${CMAKE_BINARY_DIR}/wirespan-plugin
+                       EXCLUDE_FROM_ALL)
+    endif()
+    foreach(target protoc-gen-wirespan wirespan::protoc-gen-wirespan)
+      if(TARGET ${target})
+        set(${path} $<TARGET_FILE:${target}> PARENT_SCOPE)
+        set(${dependency} ${target} PARENT_SCOPE)
+        return()
+      endif()
+    endforeach()
+  endif()
+  find_program(WIRESPAN_PLUGIN protoc-gen-wirespan NO_CMAKE_FIND_ROOT_PATH
+               NO_CMAKE_PATH NO_CMAKE_ENVIRONMENT_PATH DOC "protoc-gen-wirespan, for this machine")
+  if(NOT WIRESPAN_PLUGIN)
+    message(FATAL_ERROR "wirespan_generate needs a protoc-gen-wirespan that runs on this machine: "
+                        "build one, and set WIRESPAN_PLUGIN to its path")
+  endif()
+  set(${path} ${WIRESPAN_PLUGIN} PARENT_SCOPE)
+  set(${dependency} ${WIRESPAN_PLUGIN} PARENT_SCOPE)
+endfunction()
+
+# Sets `name` to the path by which other schemas import `file`.
+function(_wirespan_import_name name file import_dirs)
+  foreach(dir IN LISTS import_dirs)
+    cmake_path(IS_PREFIX dir "${file}" NORMALIZE inside)
+    if(inside)
+      cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${dir}")
+      set(${name} "${file}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  list(JOIN import_dirs ", " listed)
+  message(FATAL_ERROR "wirespan_generate: ${file} is in none of the IMPORT_DIRS (${listed})")
+endfunction()
+
+function(wirespan_generate target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "DESCRIPTOR_SET;PROTOC" "PROTOS;IMPORT_DIRS;OPTIONS")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_PROTOS)
+    message(FATAL_ERROR "usage: wirespan_generate(<target> PROTOS <file>... [IMPORT_DIRS <dir>...] "
+                        "[DESCRIPTOR_SET <file>] [OPTIONS <option>...] [PROTOC <program>])")
+  endif()
+  if(NOT arg_PROTOC)
+    find_program(WIRESPAN_PROTOC protoc NO_CMAKE_FIND_ROOT_PATH DOC "protoc, for this machine")
+    if(NOT WIRESPAN_PROTOC)
+      message(FATAL_ERROR "wirespan_generate needs protoc: install it, or set WIRESPAN_PROTOC")
+    endif()
+    set(arg_PROTOC ${WIRESPAN_PROTOC})
+  endif()
+  _wirespan_find_plugin(plugin depends)
+
+  set(out_dir ${CMAKE_CURRENT_BINARY_DIR}/${target}.wirespan)
+  set(arguments --plugin=protoc-gen-wirespan=${plugin} --wirespan_out=${out_dir})
+  list(TRANSFORM arg_OPTIONS PREPEND --wirespan_opt=)
+  list(APPEND arguments ${arg_OPTIONS})
+  set(import_dirs "")
+  if(arg_DESCRIPTOR_SET)
+    cmake_path(ABSOLUTE_PATH arg_DESCRIPTOR_SET)
+    list(APPEND arguments --descriptor_set_in=${arg_DESCRIPTOR_SET})
+    list(APPEND depends ${arg_DESCRIPTOR_SET})
+  else()
+    if(NOT arg_IMPORT_DIRS)
+      set(arg_IMPORT_DIRS .)
+    endif()
+    get_property(shipped GLOBAL PROPERTY WIRESPAN_SCHEMA_DIR)
+    foreach(dir IN LISTS arg_IMPORT_DIRS shipped)
+      get_filename_component(dir "${dir}" ABSOLUTE)
+      list(APPEND import_dirs "${dir}")
+      list(APPEND arguments "--proto_path=${dir}")
+    endforeach()
+  endif()
+
+  # protoc lists the imports of only one schema at a time.
+  set(headers "")
+  foreach(proto IN LISTS arg_PROTOS)
+    set(name "${proto}")
+    if(NOT arg_DESCRIPTOR_SET)
+      cmake_path(ABSOLUTE_PATH proto NORMALIZE)
+      _wirespan_import_name(name "${proto}" "${import_dirs}")
+    endif()
+    string(REGEX REPLACE "\\.proto$" "" stem "${out_dir}/${name}")
+    cmake_path(GET stem PARENT_PATH folder)
+    set(tracking "")
+    if(NOT arg_DESCRIPTOR_SET)
+      set(tracking --dependency_out=${stem}.d DEPFILE ${stem}.d DEPENDS ${proto})
+    endif()
+    add_custom_command(OUTPUT ${stem}.wirespan.hpp
+      COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+      COMMAND ${arg_PROTOC} ${arguments} ${proto} ${tracking}
+      DEPENDS ${depends}
+      COMMENT "Generating wirespan's header for ${name}"
+      VERBATIM)
+    list(APPEND headers ${stem}.wirespan.hpp)
+  endforeach()
+
+  add_library(${target} INTERFACE ${headers})
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${out_dir}>)
+  target_link_libraries(${target} INTERFACE wirespan::wirespan)
+endfunction()
