@@ -1,0 +1,126 @@
+// A schema as the generator sees it: features resolved, comments attached, C++ names chosen.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/string_view.h>
+
+#include <cstdint>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace wirespan::plugin::model {
+
+// Numbered as in descriptor.proto.
+inline constexpr std::int32_t edition_proto2 = 998;
+inline constexpr std::int32_t edition_proto3 = 999;
+inline constexpr std::int32_t edition_2024 = 1001;
+
+/// A field's declared type, numbered as in descriptor.proto.
+enum class Kind : std::uint8_t {
+  float64 = 1,
+  float32,
+  int64,
+  uint64,
+  int32,
+  fixed64,
+  fixed32,
+  boolean,
+  string,
+  group,
+  message,
+  bytes,
+  uint32,
+  enumeration,
+  sfixed32,
+  sfixed64,
+  sint32,
+  sint64,
+};
+
+/// Anything that a schema names.
+struct Named {
+  std::string schema_name;
+  std::string full_name;  // with its package and enclosing messages
+  std::string cpp_name;   // within its C++ scope
+  std::string comment;
+};
+
+struct File;
+struct Type;
+
+struct Field : Named {
+  std::int32_t number = 0;
+  Kind kind = Kind::int32;
+  const Type* type = nullptr;      // of a message, map or enum field
+  const Type* extendee = nullptr;  // of an extension
+  std::optional<std::size_t> oneof;
+  std::optional<std::string> default_value;  // as the descriptor spells it
+  std::optional<std::string> json_name;      // if it is not the usual one
+  bool repeated = false;
+  bool has_presence = false;
+  bool required = false;
+  bool unpacked = false;
+  bool group = false;
+  bool closed = false;
+  bool unchecked_utf8 = false;
+};
+
+struct Oneof : Named {
+  std::string union_name;
+  std::vector<std::size_t> fields;  // indexes, ascending; none if it only gives a field presence
+};
+
+struct Enumerator : Named {
+  std::int32_t number = 0;
+};
+
+/// What a file or a message declares.
+struct Scope {
+  std::list<Type> types;  // a list, because fields point at them
+  std::vector<Field> extensions;
+  absl::flat_hash_set<std::string> cpp_names;  // every name that may hide another in here
+};
+
+/// A message or an enum.
+struct Type : Named, Scope {
+  const File* file = nullptr;
+  const Type* parent = nullptr;
+  std::string cpp_path;   // as users write it: Outer::Inner
+  std::string flat_name;  // as it is defined: Outer_Inner
+
+  bool is_enum = false;
+  bool closed = false;
+  std::vector<Enumerator> values;
+
+  bool map_entry = false;
+  bool message_set = false;
+  std::vector<Field> fields;  // by number
+  std::vector<Oneof> oneofs;
+  std::vector<std::string> reserved_names;
+};
+
+struct File : Scope {
+  std::string path;
+  std::string package;
+  std::string cpp_namespace;
+  std::string comment;
+  std::int32_t edition = edition_proto2;
+  std::vector<const File*> public_imports;
+};
+
+/// Visits the types that get a C++ definition, each before those nested in it.
+template <class Visitor>
+void for_each_type(const Scope& scope, const Visitor& visit) {
+  for (const Type& type : scope.types) {
+    if (type.map_entry) continue;
+    visit(type);
+    for_each_type(type, visit);
+  }
+}
+
+inline bool is_map(const Field& field) { return field.type != nullptr && field.type->map_entry; }
+
+}  // namespace wirespan::plugin::model

@@ -1,0 +1,136 @@
+#include "spelling.hpp"
+
+#include <absl/strings/str_cat.h>
+
+#include "literals.hpp"
+#include "names.hpp"
+
+namespace wirespan::plugin {
+namespace {
+
+using model::Kind;
+
+bool is_message(const model::Field& field) { return field.type != nullptr && !field.type->is_enum; }
+
+// The rule, if any, that says how one value is encoded or checked.
+std::string value_rule(const model::Field& field) {
+  switch (field.kind) {
+    case Kind::sint32:
+    case Kind::sint64:
+      return "zigzag";
+    case Kind::fixed32:
+    case Kind::fixed64:
+    case Kind::sfixed32:
+    case Kind::sfixed64:
+      return "fixed";
+    default:
+      if (field.closed) return "closed";
+      return field.unchecked_utf8 ? "unchecked_utf8" : "";
+  }
+}
+
+std::string rule_argument(const std::string& rule) {
+  return rule.empty() ? "" : ", wirespan::Rule::" + rule;
+}
+
+}  // namespace
+
+std::string qualified_name(const model::Type& type) {
+  return absl::StrCat("::", type.file->cpp_namespace, "::", type.cpp_path);
+}
+
+std::string defined_name(const model::Type& type) {
+  return type.parent == nullptr ? type.flat_name
+                                : absl::StrCat(nested_namespace, "::", type.flat_name);
+}
+
+std::string table_rules(const model::Field& field, const std::string& rule_enum) {
+  std::string rules;
+  const auto add = [&](const std::string& rule) {
+    if (!rule.empty()) absl::StrAppend(&rules, rules.empty() ? "" : " | ", rule_enum, "::", rule);
+  };
+  if (!field.repeated) add(value_rule(field));
+  if (field.group) add("group");
+  if (field.required) add("required");
+  if (field.unpacked) add("unpacked");
+  return rules;
+}
+
+std::string Speller::name(const model::Type& type) const {
+  const bool is_local = type.file == &file_;
+  if (&type == message_) return type.flat_name;
+  if (type.parent != nullptr && type.parent == message_) return type.cpp_name;
+  // Its enclosing message may not be defined yet.
+  if (is_local && type.parent != nullptr) return defined_name(type);
+
+  const std::string outermost = type.cpp_path.substr(0, type.cpp_path.find(':'));
+  const bool is_hidden = (message_ != nullptr && message_->cpp_names.contains(outermost)) ||
+                         (!is_local && file_.cpp_names.contains(outermost));
+  const bool is_near = type.file->cpp_namespace == file_.cpp_namespace;
+  return is_near && !is_hidden ? type.cpp_path : qualified_name(type);
+}
+
+std::string Speller::member_type(const model::Field& field) const {
+  if (is_map(field)) return map_type(*field.type);
+  if (field.repeated) {
+    return absl::StrCat("wirespan::Repeated<", value_type(field), rule_argument(value_rule(field)),
+                        ">");
+  }
+  const std::string value = is_message(field)
+                                ? absl::StrCat("wirespan::Lazy<", value_type(field), ">")
+                                : with_default(field);
+  if (field.oneof) {
+    return absl::StrCat("wirespan::Alternative<Case::", field.cpp_name, ", ", value, ">");
+  }
+  if (is_message(field)) return value;
+  return field.has_presence ? absl::StrCat("wirespan::Optional<", value, ">") : value_type(field);
+}
+
+std::string Speller::value_type(const model::Field& field) const {
+  switch (field.kind) {
+    case Kind::int32:
+    case Kind::sint32:
+    case Kind::sfixed32:
+      return "std::int32_t";
+    case Kind::int64:
+    case Kind::sint64:
+    case Kind::sfixed64:
+      return "std::int64_t";
+    case Kind::uint32:
+    case Kind::fixed32:
+      return "std::uint32_t";
+    case Kind::uint64:
+    case Kind::fixed64:
+      return "std::uint64_t";
+    case Kind::float32:
+      return "float";
+    case Kind::float64:
+      return "double";
+    case Kind::boolean:
+      return "bool";
+    case Kind::string:
+      return "wirespan::String";
+    case Kind::bytes:
+      return "wirespan::Bytes";
+    default:
+      return name(*field.type);
+  }
+}
+
+std::string Speller::with_default(const model::Field& field) const {
+  std::string type = value_type(field);
+  const std::string literal = default_literal(field);
+  if (literal.empty()) return type;
+  return absl::StrCat(type, ", ", field.kind == Kind::enumeration ? type + "::" : "", literal);
+}
+
+std::string Speller::map_type(const model::Type& entry) const {
+  const model::Field& key = entry.fields.at(0);
+  const model::Field& value = entry.fields.at(1);
+  std::string key_rule = value_rule(key);
+  if (key_rule.empty() && !value_rule(value).empty()) key_rule = "none";
+  return absl::StrCat("wirespan::Map<", value_type(key), ", ", value_type(value),
+                      rule_argument(key_rule), rule_argument(value_rule(value)), ">");
+}
+
+}  // namespace wirespan::plugin
