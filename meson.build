@@ -1,0 +1,65 @@
+project('wirespan', 'cpp',
+  version: run_command('python3', '-c',
+    'import re, sys; print(*re.findall(r"VERSION_[A-Z]+ (\d+)", open(sys.argv[1]).read()), sep=".")',
+    'include/wirespan/wire/config.hpp', check: true).stdout().strip(),
+  license: 'Apache-2.0',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20', 'warning_level=3'])
+
+wirespan_include = include_directories('include')
+wirespan_dep = declare_dependency(include_directories: wirespan_include)
+meson.override_dependency('wirespan', wirespan_dep)
+
+# As a subproject, wirespan builds nothing and looks for nothing until it is asked to.
+component_libraries = {
+  'absl': ['absl_cord', 'absl_hash', 'absl_status', 'absl_statusor', 'absl_strings', 'absl_time'],
+  'grpc': ['grpc++'],
+  'json': ['absl_strings', 'absl_time', 'nlohmann_json'],
+  'text_parser': ['absl_strings'],
+}
+foreach component : get_option('components')
+  libraries = [wirespan_dep]
+  foreach name : component_libraries[component]
+    libraries += dependency(name)
+  endforeach
+  meson.override_dependency('wirespan-' + component, declare_dependency(dependencies: libraries))
+endforeach
+
+plugin = get_option('plugin').disable_auto_if(meson.is_subproject())
+if dependency('absl_strings', native: true, required: plugin).found()
+  add_languages('cpp', native: true)
+  wirespan_install_plugin = not meson.is_subproject() and not meson.is_cross_build()
+  subdir('tools/plugin')
+  meson.override_find_program('protoc-gen-wirespan', wirespan_plugin)
+
+  protoc = find_program('protoc', native: true, required: plugin)
+  if protoc.found()
+    # The counterpart of CMake's wirespan_generate. The import root is the folder of the
+    # meson.build that calls
+    #   wirespan_generate.process('a/b.proto', preserve_path_from: meson.current_source_dir())
+    wirespan_generate = generator(protoc,
+      arguments: ['--plugin=protoc-gen-wirespan=' + wirespan_plugin.full_path(),
+                  '--wirespan_out=@BUILD_DIR@', '--dependency_out=@DEPFILE@',
+                  '--proto_path=@CURRENT_SOURCE_DIR@', '@EXTRA_ARGS@',
+                  '--proto_path=' + (meson.current_source_dir() / 'tools/schemas'), '@INPUT@'],
+      output: '@BASENAME@.wirespan.hpp',
+      depfile: '@BASENAME@.d',
+      depends: wirespan_plugin)
+  endif
+endif
+
+tests = get_option('tests').disable_auto_if(meson.is_subproject()).require(
+  is_variable('wirespan_generate'), error_message: 'the tests need the plugin and protoc')
+catch2 = dependency('catch2', required: tests)
+if catch2.found()
+  subdir('tests')
+endif
+
+if not meson.is_subproject()
+  install_subdir('include/wirespan', install_dir: get_option('includedir'))
+  install_subdir('tools/schemas', install_dir: get_option('datadir') / 'wirespan',
+                 exclude_files: 'regenerate')
+  import('pkgconfig').generate(name: 'wirespan',
+    description: 'A header-only, zero-copy Protocol Buffers codec',
+    install_dir: get_option('datadir') / 'pkgconfig')
+endif

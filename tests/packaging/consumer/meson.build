@@ -1,0 +1,13 @@
+project('consumer', 'cpp', default_options: ['cpp_std=c++20', 'buildtype=plain'])
+
+wirespan_dep = dependency('wirespan', version: '>=1.0')
+executable('device', 'device.cpp', dependencies: wirespan_dep)
+
+if get_option('extras')
+  wirespan = subproject('wirespan')
+  subdir('schemas')
+  executable('order', 'order.cpp', shop_headers, dependencies: wirespan_dep)
+  executable('components', 'components.cpp', dependencies: [
+    dependency('wirespan-absl'), dependency('wirespan-grpc'),
+    dependency('wirespan-json'), dependency('wirespan-text_parser')])
+endif

@@ -1,0 +1,1 @@
+case_headers = wirespan_generate.process('cases2.proto', 'cases3.proto')

@@ -1,0 +1,27 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# CMake makes one source file for each header of this set, and compiles them on request.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+add_library(headers INTERFACE)
+target_sources(headers INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
+               FILES ${headers})
+target_link_libraries(headers INTERFACE wirespan::absl wirespan::grpc wirespan::json
+                      wirespan::text_parser protobuf::libprotobuf)
+set_target_properties(headers PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
+add_test(NAME each_header_compiles_alone
+         COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
+                 --target headers_verify_interface_header_sets)
+
+# Without position-independent code, constant tables of pointers stay out of the writable sections.
+add_library(bare_core OBJECT bare_core.cpp)
+add_library(planted_globals OBJECT planted_globals.cpp)
+foreach(target bare_core planted_globals)
+  target_link_libraries(${target} PRIVATE test_schemas)
+  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -fno-pie -fno-sanitize=all)
+endforeach()
+add_test(NAME structure COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/structure_test.py)
+
+set_tests_properties(each_header_compiles_alone PROPERTIES LABELS compile RUN_SERIAL ON)
+set(environment NM=${CMAKE_NM} BARE_CORE=$<TARGET_OBJECTS:bare_core>
+    PLANTED_GLOBALS=$<TARGET_OBJECTS:planted_globals>)
+set_tests_properties(structure PROPERTIES LABELS compile ENVIRONMENT "${environment}")

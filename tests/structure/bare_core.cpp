@@ -1,0 +1,22 @@
+// The core's operations, on messages with every kind of field. This is compiled without exceptions
+// and RTTI, and its object file is searched for mutable globals.
+#include <wirespan/wirespan.hpp>
+
+#include <cstddef>
+#include <span>
+#include <string>
+
+#include <cases2.wirespan.hpp>
+
+std::string use_the_core(std::span<const std::byte> bytes, std::span<std::byte> buffer) {
+  using wirecases::p2::wire::All;
+  auto message = wirespan::decode<All>(bytes);
+  if (!message) return std::string(message.error().message());
+  if (!wirespan::peek<All>(bytes).get<&All::i32>()) return "peek failed";
+
+  wirespan::Owned<All> edited;
+  wirespan::merge(*edited, *message, edited.arena());
+  edited->child.edit(edited.arena()).str = edited.arena().copy("text");
+  if (*edited == *message || !wirespan::encode(*edited, buffer)) return "encode failed";
+  return *wirespan::encode_to<std::string>(*edited, {.canonical = true});
+}

@@ -1,0 +1,98 @@
+"""The rules that hold the library's shape."""
+
+import os
+import re
+import subprocess
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LIBRARY = ROOT / "include/wirespan"
+HEADERS = sorted(LIBRARY.rglob("*.hpp"))
+
+WIRE, SCHEMA, GENERATED, OPERATIONS, ADAPTERS = range(5)
+LAYERS = {
+    "wire": WIRE,
+    "schema": SCHEMA, "schema.hpp": SCHEMA,
+    "google": GENERATED, "tensorflow": GENERATED, "xla": GENERATED,
+    "ops": OPERATIONS, "wirespan.hpp": OPERATIONS,
+}  # the other headers are opt-in, and stand on top
+
+# The opt-in headers that may bring in another library, and which.
+LIBRARIES = {
+    "absl.hpp": {"absl"},
+    "grpc.hpp": {"grpc", "grpcpp"},
+    "json.hpp": {"absl", "nlohmann"},
+    "protobuf.hpp": {"google"},
+    "text_parser.hpp": {"absl"},
+}
+
+
+def layer(header: Path) -> int:
+    return LAYERS.get(header.relative_to(LIBRARY).parts[0], ADAPTERS)
+
+
+def includes(header: Path, opening: str) -> list[str]:
+    return re.findall(rf'^# *include {opening}(.+?)[">]', header.read_text(),
+                      re.MULTILINE)
+
+
+def own_includes(header: Path) -> list[Path]:
+    return [(header.parent / name).resolve() for name in includes(header, '"')]
+
+
+def reachable(header: Path) -> set[Path]:
+    found, pending = {header}, [header]
+    while pending:
+        new = set(own_includes(pending.pop())) - found
+        found |= new
+        pending += new
+    return found
+
+
+def mutable_globals(object_file: str) -> list[str]:
+    table = subprocess.check_output(
+        [os.environ["NM"], "--format=sysv", "--demangle", object_file],
+        text=True)
+    rows = [line.rsplit("|", 6) for line in table.splitlines() if "|" in line]
+    # The standard library's own, such as <iostream>'s, are not wirespan's.
+    return [row[0].strip() for row in rows
+            if re.match(r"\.t?(data|bss)(?!\.rel\.ro)", row[-1])
+            and "wire" in row[0]]
+
+
+class Structure(unittest.TestCase):
+    def test_includes_are_file_relative_and_go_down(self) -> None:
+        self.assertIn(LIBRARY / "wirespan.hpp", HEADERS)
+        for header in HEADERS:
+            with self.subTest(str(header)):
+                for included in own_includes(header):
+                    self.assertIn(included, HEADERS)
+                    self.assertLessEqual(layer(included), layer(header),
+                                         included)
+                for name in includes(header, "<"):
+                    self.assertFalse(name.startswith("wirespan/"), name)
+
+    def test_other_libraries_are_opt_in(self) -> None:
+        for header in HEADERS:
+            name = header.relative_to(LIBRARY).as_posix()
+            if name.startswith("adapters/"):
+                continue  # judged through the headers that include them
+            with self.subTest(name):
+                used = {included.split("/")[0] for part in reachable(header)
+                        for included in includes(part, "<")
+                        if "/" in included or "." in included}
+                self.assertLessEqual(used, LIBRARIES.get(name, set()))
+
+    def test_the_core_has_no_mutable_globals(self) -> None:
+        planted = mutable_globals(os.environ["PLANTED_GLOBALS"])
+        self.assertEqual(len(planted), 3, planted)
+        self.assertEqual(mutable_globals(os.environ["BARE_CORE"]), [])
+
+    def test_a_copy_of_the_headers_carries_the_licence(self) -> None:
+        self.assertEqual((LIBRARY / "LICENSE").read_text(),
+                         (ROOT / "LICENSE").read_text())
+
+
+if __name__ == "__main__":
+    unittest.main()

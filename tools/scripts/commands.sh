@@ -1,0 +1,110 @@
+# shellcheck shell=bash
+# Part of tools/dev: the commands that build and run.
+: "${root:?}"
+newest_protobuf=libprotobuf=7.35.1
+
+# step TITLE COMMAND...: runs the command, and says how long it took.
+step() {
+  local title=$1 start=$SECONDS
+  printf '== %s\n' "$title"
+  "${@:2}"
+  printf '== %s: %d s\n' "$title" $((SECONDS - start))
+}
+
+# Configures a preset of the whole suite, with the newest protoc and the runner where there are any.
+configure_suite() {
+  local protoc='' conformance=''
+  if from_conda "$newest_protobuf"; then
+    protoc=$WIRESPAN_CONDA/bin/protoc
+    if from_npm; then conformance=$WIRESPAN_CONFORMANCE; fi
+  else
+    say "the tests of editions are left out: their protoc is installed by micromamba"
+  fi
+  cmake --preset "$1" --log-level=WARNING -DWIRESPAN_NEWEST_PROTOC="$protoc" \
+    -DWIRESPAN_CONFORMANCE_DIR="$conformance"
+}
+
+build_plugin() {
+  need_suite
+  configure_suite test
+  cmake --build --preset test --target protoc-gen-wirespan
+}
+
+dev_demo() {
+  local compiler=${CXX:-c++} folder=$root/build/demo source objects=() compiling=() job
+  local flags=(-std=c++20 "-I$root/include") more=() libraries=()
+  local parsers=(absl_strings absl_time nlohmann_json)
+  command -v "$compiler" >/dev/null || need g++
+  if pkg-config --exists "${parsers[@]}" 2>/dev/null; then
+    read -ra more <<<"-DWIRESPAN_DEMO_PARSERS $(pkg-config --cflags "${parsers[@]}")"
+    read -ra libraries <<<"$(pkg-config --libs "${parsers[@]}")"
+    flags+=("${more[@]}")
+  fi
+  mkdir -p "$folder"
+  # The program is built again when its flags or any of its sources change.
+  if [[ ! -x $folder/demo || $(cat "$folder/flags") != "$compiler ${flags[*]}" ||
+    -n $(find "$root/include" "$root/tools/demo" -newer "$folder/flags") ]]; then
+    say "compiling the demo"
+    rm -f "$folder/demo"
+    echo "$compiler ${flags[*]}" >"$folder/flags"
+    for source in "$root"/tools/demo/*.cpp; do
+      objects+=("$folder/$(basename "$source").o")
+      "$compiler" "${flags[@]}" -c "$source" -o "$folder/$(basename "$source").o" &
+      compiling+=($!)
+    done
+    for job in "${compiling[@]}"; do wait "$job"; done
+    "$compiler" "${objects[@]}" ${libraries[@]+"${libraries[@]}"} -o "$folder/demo"
+  fi
+  exec "$folder/demo" "$@"
+}
+
+dev_test() {
+  need_suite
+  configure_suite test
+  step "build the suite" cmake --build --preset test
+  step "run the suite" ctest --preset test "$@"
+  [[ -n ${WIRESPAN_CORPUS:-} ]] || say "the corpus tests were skipped: WIRESPAN_CORPUS is not set"
+}
+
+dev_sanitize() {
+  need_suite clang-19 libclang-rt-19-dev llvm-19
+  configure_suite sanitize
+  step "build the suite with ASan and UBSan" cmake --build --preset sanitize
+  step "run the suite with ASan and UBSan" ctest --preset sanitize "$@"
+}
+
+dev_conformance() {
+  need_suite
+  command -v npm >/dev/null || need npm
+  from_npm || fail "the conformance runner could not be installed with npm"
+  from_conda "$newest_protobuf" sysroot_linux-64=2.39 libstdcxx ||
+    fail "the conformance runner needs conda-forge's protoc and C library: put micromamba on PATH"
+  configure_suite test
+  step conformance tests/conformance/run build/test "$@"
+}
+
+dev_bench() {
+  need_suite clang-19 libbenchmark-dev libprotozero-dev
+  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.39 benchmark nlohmann_json zlib ||
+    say "measuring against Debian's libprotobuf only: micromamba would install the newest, and upb"
+  exec "$root/bench/run" "$@"
+}
+
+dev_fuzz() {
+  need_suite clang-19 libclang-rt-19-dev llvm-19
+  step fuzz tests/fuzz/run "${1:-60}" "${@:2}"
+}
+
+dev_meson() {
+  need g++ meson ninja-build pkgconf catch2 libabsl-dev protobuf-compiler
+  [[ -f build/meson/build.ninja ]] ||
+    meson setup build/meson --buildtype=plain --werror -Dtests=enabled -Dplugin=enabled
+  step "build with Meson" meson compile -C build/meson -j "$CMAKE_BUILD_PARALLEL_LEVEL"
+  step "test with Meson" meson test -C build/meson --print-errorlogs
+}
+
+dev_packaging() {
+  need git meson g++-aarch64-linux-gnu qemu-user
+  build_plugin
+  step packaging tests/packaging/run build/test "$@"
+}

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# Part of tools/dev: formatting and static checks.
+
+# each_file PATTERN... -- COMMAND...: runs the command on the checkout's files that match.
+each_file() {
+  local patterns=()
+  while [[ $1 != -- ]]; do
+    patterns+=("$1")
+    shift
+  done
+  git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "${@:2}"
+}
+
+run_clang_format() {
+  need git clang-format-19
+  each_file '*.[ch]pp' '*.[ch]' ':!*.wirespan.hpp' -- clang-format-19 "$@"
+}
+
+lint_format() { run_clang_format --dry-run --Werror; }
+
+lint_scripts() {
+  need git shellcheck flake8 mypy
+  git grep -z -l --untracked -E '^(#!/.*sh$|# shellcheck shell=)' -- ':!*.md' |
+    xargs -0 shellcheck --external-sources
+  each_file '*.py' -- flake8
+  # The scripts of a folder import each other by their plain names.
+  local folder
+  each_file '*.py' -- -n1 dirname | sort -u | while read -r folder; do
+    mypy --strict --cache-dir=build/mypy "$folder"/*.py
+  done
+}
+
+lint_tidy() {
+  need_suite clang-19 clang-tidy-19
+  configure_suite test
+  cmake --build --preset test # for the generated headers
+  python3 tools/scripts/tidy.py build/test
+}
+
+dev_lint() {
+  (($#)) || set -- format scripts tidy
+  local check
+  for check in "$@"; do
+    declare -F "lint_$check" >/dev/null || fail "there is no check '$check'; see tools/dev --help"
+    step "lint $check" "lint_$check"
+  done
+}
+
+dev_format() { run_clang_format -i; }
