@@ -1,0 +1,108 @@
+// Writing the parts of a message that are still bytes of a decoded input.
+#pragma once
+
+#include "dynamic.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+constexpr bool is_packed(const FieldDescriptor& field) {
+  return field.shape == Shape::repeated && is_scalar(field.type) && !field.has(Rule::unpacked);
+}
+
+/// The tag that a field is written with.
+constexpr std::uint32_t tag_of(const FieldDescriptor& field) {
+  return make_tag(field.number, is_packed(field) ? WireType::length_delimited : field.wire_type);
+}
+
+/// Writes repeated numbers value by value, packed or not as their field says.
+inline void write_numbers(Output& out, const FieldDescriptor& field, View view) {
+  const auto write_all = [&](Output& to) {
+    ElementCursor cursor(field, view);
+    for (Datum value; cursor.next(value);) {
+      if (!is_packed(field)) to.varint(tag_of(field));
+      to.number(field.wire_type, bits_to_wire(field.type, value.bits));
+    }
+  };
+  if (is_packed(field)) {
+    Output measure;
+    write_all(measure);
+    if (measure.size() == 0) return;
+    out.open(tag_of(field), measure.size());
+  }
+  const bool as_is = is_packed(field) && !view.is_wire() && little_endian &&
+                     field.wire_type != WireType::varint;
+  if (as_is) return out.payload({view.begin(), view.begin() + view.size * value_size(field.type)});
+  write_all(out);
+}
+
+/// The pieces of a sub-message, one after another, encode their merger.
+inline void write_pieces(Output& out, View message) {
+  if (!out.may_read(message.data, message.size)) return;
+  for_each_piece(message, [&](Range piece) { return out.payload(piece), true; });
+}
+
+/// Copies a repeated field's own records, never what lies between them. If they came from a field
+/// with another tag, they get this one's.
+inline void write_wire_field(Output& out, const FieldDescriptor& field, View view) {
+  if (!out.may_read(view.data, view.size)) return;
+  RecordCursor cursor(view);
+  Record record{};
+  if (!cursor.next(record)) return;
+  const std::uint32_t source_tag = record.tag;
+  const std::uint32_t tag = tag_of(field);
+  if (source_tag == tag && view.is(View::adjacent)) return out.payload(view.bytes());
+  if (is_scalar(field.type) && (source_tag != tag || field.has(Rule::closed))) {
+    return write_numbers(out, field, view);
+  }
+  do {
+    const bool own = is_scalar(field.type)
+                         ? number_of(record.tag) == field.number && accepts(field, wire_type_of(record.tag))
+                         : record.tag == source_tag;
+    if (!own || !ownership(&field, record).known) continue;
+    if (source_tag == tag) {
+      out.payload({record.begin, record.end});
+    } else {
+      out.open(tag, record.payload.size());
+      out.payload(record.payload);
+      out.close(tag);
+    }
+  } while (cursor.next(record));
+}
+
+inline void write_unknown_fields(Output& out, const MessageDescriptor& type, View view) {
+  if (!view.is_wire() || !out.may_read(view.data, view.size)) return;
+  if (view.is(View::adjacent)) return out.payload(view.bytes());
+  for (UnknownCursor cursor(type, view); cursor.next();) {
+    if (cursor.record) {
+      out.payload(cursor.record);
+    } else {
+      write_raw_field(out, cursor.field);
+    }
+  }
+}
+
+/// Wraps an encoded extension as an item of a MessageSet. Call `out.close` with the item's tag
+/// after the payload.
+inline void open_message_set_item(Output& out, std::uint32_t type_id, std::uint64_t size) {
+  out.varint(message_set_item_tag);
+  out.varint(make_tag(2, WireType::varint));
+  out.varint(type_id);
+  out.open(make_tag(3, WireType::length_delimited), size);
+}
+
+/// Runs `write(Output&)` once to measure and once into the arena. Null if that is nothing, or
+/// more than a message can hold.
+template <std::invocable<Output&> Write>
+View write_to_arena(Arena& arena, Write write) {
+  Output measure;
+  write(measure);
+  if (measure.size() == 0 || measure.size() > max_message_size) return {};
+  const auto size = static_cast<std::size_t>(measure.size());
+  Byte* const bytes = static_cast<Byte*>(arena.allocate(size));
+  Output out({bytes, size});
+  write(out);
+  const Byte* const end = bytes + (std::min)(out.size(), measure.size());
+  return View::of_wire({bytes, end}, end);
+}
+
+}

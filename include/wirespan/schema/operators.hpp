@@ -1,0 +1,36 @@
+// `==` and `<<` for messages. They are declared here so that generated headers can bring them into
+// their namespaces, and cost nothing to compile unless the headers that do the work are included.
+#pragma once
+
+#include <iosfwd>
+
+#include "members.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+// The names are what a compiler prints if the header is missing.
+template <class M>
+struct EqualityNeedsWirespanHpp;
+template <class M>
+struct PrintingNeedsTextHpp;
+
+}
+
+/// Compares by value, whatever the encodings: floats by their bits, maps by key, unknown fields by
+/// number. A message with a cycle equals nothing. Needs wirespan.hpp, and may use the heap.
+template <Message M>
+bool operator==(const M& a, const M& b) {
+  return detail::EqualityNeedsWirespanHpp<M>::equal(a, b);
+}
+
+/// Prints the text format on one line. Needs text.hpp.
+template <class Traits, Message M>
+  requires requires { sizeof(detail::PrintingNeedsTextHpp<M>); }
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const M& message) {
+  return stream << detail::PrintingNeedsTextHpp<M>::one_line(message);
+}
+
+}

@@ -1,0 +1,100 @@
+// A value or an error, and a value or nothing.
+#pragma once
+
+#include <concepts>
+#include <cstdlib>
+#include <utility>
+
+#include "error.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+/// The library's key to the insides of its own types.
+struct Access {
+  static constexpr auto& view(auto& member) { return member.view_; }
+  static constexpr auto& value(auto& holder) { return holder.value_; }
+};
+
+/// What `Result` and `Maybe` share. A temporary hands out only values, as a reference into it would
+/// dangle in a range-for. Reading a value that is not there aborts.
+template <std::default_initializable T>
+class Holder {
+ public:
+  [[nodiscard]] constexpr bool has_value() const { return has_value_; }
+  constexpr explicit operator bool() const { return has_value_; }
+
+  constexpr T& operator*() & { return require_value(), value_; }
+  constexpr const T& operator*() const& { return require_value(), value_; }
+  constexpr T operator*() && { return require_value(), std::move(value_); }
+  constexpr T operator*() const&& { return require_value(), value_; }
+
+  constexpr T* operator->() & { return &**this; }
+  constexpr const T* operator->() const& { return &**this; }
+  const T* operator->() const&& = delete;  // Would dangle: name the result, or write (*result).
+
+  [[nodiscard]] constexpr T value_or(T fallback) const { return has_value_ ? value_ : fallback; }
+
+ protected:
+  constexpr Holder() : value_{}, has_value_(false) {}
+  constexpr explicit Holder(const T& value) : value_(value) {}
+  constexpr explicit Holder(T&& value) : value_(std::move(value)) {}
+  template <std::invocable Make>
+  WIRESPAN_INLINE constexpr Holder(std::in_place_t, Make make) : value_(make()) {}
+
+ private:
+  friend struct Access;
+
+  constexpr void require_value() const {
+    if (WIRESPAN_UNLIKELY(!has_value_)) std::abort();
+  }
+
+  T value_;
+  bool has_value_ = true;
+};
+
+}
+
+/// A `T`, or the error that prevented it. Test it before reading it.
+template <class T, class E = Error>
+class [[nodiscard]] Result : public detail::Holder<T> {
+ public:
+  constexpr Result(const T& value) : detail::Holder<T>(value) {}
+  constexpr Result(T&& value) : detail::Holder<T>(std::move(value)) {}
+  constexpr Result(const E& error) : error_(error) {}
+  /// Holds what `make` returns, without a copy.
+  template <std::invocable Make>
+  WIRESPAN_INLINE constexpr Result(std::in_place_t tag, Make make) : detail::Holder<T>(tag, make) {}
+
+  [[nodiscard]] constexpr E error() const { return error_; }
+
+ private:
+  E error_;
+};
+
+/// Success, or an error.
+template <class E>
+class [[nodiscard]] Result<void, E> {
+ public:
+  constexpr Result() : has_value_(true) {}
+  constexpr Result(const E& error) : error_(error), has_value_(false) {}
+
+  [[nodiscard]] constexpr bool has_value() const { return has_value_; }
+  constexpr explicit operator bool() const { return has_value_; }
+  [[nodiscard]] constexpr E error() const { return error_; }
+
+ private:
+  E error_;
+  bool has_value_;
+};
+
+/// The outcome of a search: a `T`, or nothing.
+template <class T>
+class [[nodiscard]] Maybe : public detail::Holder<T> {
+ public:
+  constexpr Maybe() = default;
+  constexpr Maybe(const T& value) : detail::Holder<T>(value) {}
+};
+
+}
