@@ -6,7 +6,6 @@
 
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "model.hpp"
 #include "options.hpp"
@@ -16,16 +15,12 @@ namespace wirespan::plugin {
 /// `a/b.wirespan.hpp` for `a/b.proto`.
 std::string header_path(const model::File& file);
 
-/// The files whose headers this one's includes, by path: its public imports, and those whose types
-/// it uses. An import that serves only options is not among them.
-std::vector<const model::File*> needed_files(const model::File& file);
-
 /// Writes the headers of one request.
 class HeaderWriter {
  public:
   explicit HeaderWriter(Options options) : options_(std::move(options)) {}
 
-  std::string write(const model::File& file);
+  std::string write(const model::File& file) { return write(file, file); }
 
  private:
   struct Owner {
@@ -33,9 +28,11 @@ class HeaderWriter {
     bool is_namespace;
   };
 
+  // `host` is the file whose header is being written, and `file` that one or one that it embeds.
+  std::string write(const model::File& file, const model::File& host);
   const std::string& hash_of(const model::File& file);
   void check_names(const model::File& file);
-  std::string includes(const model::File& file);
+  std::string includes(const model::File& file, const model::File& host);
   [[nodiscard]] std::string include(const model::File& from, const std::string& path,
                                     bool in_runtime) const;
 

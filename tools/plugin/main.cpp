@@ -1,13 +1,11 @@
 // protoc-gen-wirespan: reads protoc's request from standard input and answers on standard output.
-#include <absl/container/flat_hash_set.h>
-#include <absl/strings/match.h>
-
 #include <cstdio>
 #include <exception>
 #include <iostream>
 #include <map>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 #include <wirespan/wirespan.hpp>
 
@@ -40,24 +38,17 @@ Headers generate(const protocol::Request& request) {
   Pool pool;
   for (const auto descriptor : request.proto_file) choose_names(pool.add(descriptor), options);
 
-  std::vector<const model::File*> queue;
-  for (const Bytes path : request.file_to_generate) queue.push_back(&pool.file(text_of(path)));
   HeaderWriter writer(options);
   Headers headers;
-  absl::flat_hash_set<const model::File*> done;
-  while (!queue.empty()) {
-    const model::File& file = *queue.back();
-    queue.pop_back();
-    if (!done.insert(&file).second) continue;
-    if (!headers.emplace(header_path(file), writer.write(file)).second) {
-      refuse(file.path, ": another file also gives ", header_path(file));
+  for (const Bytes path : request.file_to_generate) {
+    const model::File& file = pool.file(text_of(path));
+    const auto [header, is_new] = headers.try_emplace(header_path(file));
+    std::string content = writer.write(file);
+    // protoc repeats a file that its command line names twice.
+    if (!is_new && header->second != content) {
+      refuse(file.path, ": another file also gives ", header->first);
     }
-    // The rest of protoc's own files, such as descriptor.proto, are neither shipped nor the user's.
-    for (const model::File* needed : needed_files(file)) {
-      if (absl::StartsWith(needed->path, "google/protobuf/") && !is_well_known(*needed)) {
-        queue.push_back(needed);
-      }
-    }
+    header->second = std::move(content);
   }
   return headers;
 }
