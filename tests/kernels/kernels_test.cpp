@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <random>
 #include <span>
@@ -33,6 +34,10 @@ struct Shape {
 };
 constexpr std::array<Shape, 7> shapes{
     {{0, 7, 1}, {0, 14, 1}, {0, 32, 1}, {0, 64, 1}, {64, 64, 1}, {55, 64, 1}, {8, 64, 40}}};
+
+std::size_t below(Random& random, std::size_t limit) {
+  return static_cast<std::size_t>(random() % limit);
+}
 
 std::uint64_t random_number(Random& random, Shape shape) {
   if (random() % shape.one_in != 0) return random() % 128;
@@ -117,14 +122,14 @@ void check_reading(View original, Random& random) {
   CAPTURE(original.size());
   const Parsed parsed = parse_naively(original);
   const std::size_t count = parsed.numbers.size();
-  in_each_place(original, random() % 64, [&](View bytes) {
+  in_each_place(original, below(random, 64), [&](View bytes) {
     for (const auto valid : {chosen::valid_varints, portable::valid_varints}) {
       REQUIRE(valid(bytes.data(), bytes.size()) == !(parsed.overlong || parsed.cut_short));
     }
     for (const auto count_varints : {chosen::count_varints, portable::count_varints}) {
       REQUIRE(count_varints(bytes.data(), bytes.size()) == count);
     }
-    const auto fewer = static_cast<std::size_t>(random() % (count + 1));
+    const auto fewer = below(random, count + 1);
     for (const std::size_t capacity : {count, count + 9, fewer}) {
       check_decoding<VarintKind::u32>(bytes, parsed, capacity);
       check_decoding<VarintKind::s32>(bytes, parsed, capacity);
@@ -150,10 +155,10 @@ void check_encoding(Random& random, Shape shape, std::size_t count) {
     std::memcpy(&array[i * width], &element, width);
   }
   const std::size_t size = expected.size();
-  in_each_place(array, random() % 64, [&](View values) {
+  in_each_place(array, below(random, 64), [&](View values) {
     REQUIRE(chosen::varints_size<K>(values.data(), count) == size);
     REQUIRE(portable::varints_size<K>(values.data(), count) == size);
-    const auto any_room = static_cast<std::size_t>(random() % (size + 100));
+    const auto any_room = below(random, size + 100);
     for (const std::size_t room : {size, size + 100, size == 0 ? 0 : size - 1, any_room}) {
       for (const auto out : {buffer.first(room), buffer.last(room)}) {
         for (const auto encode :
@@ -271,7 +276,7 @@ TEST_CASE("UTF-8 is judged at every length, with a fault at every place") {
     for (std::size_t size = 0; size <= 130; ++size) {
       Bytes text;
       while (text.size() < size) {
-        const Bytes& letter = letters[random() % one_in == 0 ? random() % letters.size() : 0];
+        const Bytes& letter = letters[random() % one_in == 0 ? below(random, letters.size()) : 0];
         text.insert(text.end(), letter.begin(), letter.end());
       }
       text.resize(size);

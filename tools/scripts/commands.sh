@@ -20,8 +20,8 @@ configure_suite() {
   else
     say "the tests of editions are left out: their protoc is installed by micromamba"
   fi
-  cmake --preset "$1" --log-level=WARNING -DWIRESPAN_NEWEST_PROTOC="$protoc" \
-    -DWIRESPAN_CONFORMANCE_DIR="$conformance"
+  cmake --preset "$1" -DWIRESPAN_NEWEST_PROTOC="$protoc" \
+    -DWIRESPAN_CONFORMANCE_DIR="$conformance" >/dev/null
 }
 
 build_plugin() {

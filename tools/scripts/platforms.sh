@@ -4,7 +4,7 @@
 # Builds and runs a preset that tests a subset, after installing the packages that follow its name.
 run_subset() {
   need "${@:2}"
-  cmake --preset "$1" --log-level=WARNING
+  cmake --preset "$1" >/dev/null
   cmake --build --preset "$1"
   ctest --preset "$1"
 }
