@@ -82,6 +82,7 @@ class Structure(unittest.TestCase):
                 used = {included.split("/")[0] for part in reachable(header)
                         for included in includes(part, "<")
                         if "/" in included or "." in included}
+                used.discard("sanitizer")  # comes with the compiler
                 self.assertLessEqual(used, LIBRARIES.get(name, set()))
 
     def test_the_core_has_no_mutable_globals(self) -> None:

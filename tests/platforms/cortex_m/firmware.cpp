@@ -100,6 +100,11 @@ bool deepest_damage(Buffer& buffer) {
 
 }  // namespace
 
+// As in any firmware: newlib's own raises a signal, and signals need the heap.
+extern "C" void abort() {
+  for (;;) exit_with(2);
+}
+
 extern "C" void start() {
   measure("stack, to encode, decode and read the five messages: ", five_messages);
   measure("stack, to decode and read a message in pieces: ", message_in_pieces);
