@@ -119,29 +119,20 @@ std::string default_literal(const model::Field& field) {
   switch (field.kind) {
     case Kind::int32:
     case Kind::sint32:
-    case Kind::sfixed32:
-      return integer_literal<std::int32_t>(field, text);
+    case Kind::sfixed32: return integer_literal<std::int32_t>(field, text);
     case Kind::int64:
     case Kind::sint64:
-    case Kind::sfixed64:
-      return integer_literal<std::int64_t>(field, text);
+    case Kind::sfixed64: return integer_literal<std::int64_t>(field, text);
     case Kind::uint32:
-    case Kind::fixed32:
-      return integer_literal<std::uint32_t>(field, text);
+    case Kind::fixed32: return integer_literal<std::uint32_t>(field, text);
     case Kind::uint64:
-    case Kind::fixed64:
-      return integer_literal<std::uint64_t>(field, text);
-    case Kind::float32:
-      return float_literal<float>(field, text);
-    case Kind::float64:
-      return float_literal<double>(field, text);
-    case Kind::boolean:
-      return text == "true" ? "true" : "";
+    case Kind::fixed64: return integer_literal<std::uint64_t>(field, text);
+    case Kind::float32: return float_literal<float>(field, text);
+    case Kind::float64: return float_literal<double>(field, text);
+    case Kind::boolean: return text == "true" ? "true" : "";
     case Kind::string:
-    case Kind::bytes:
-      return text_literal(field, text);
-    default:
-      refuse_default(field, text);
+    case Kind::bytes: return text_literal(field, text);
+    default: refuse_default(field, text);
   }
 }
 

@@ -1,9 +1,7 @@
 // A schema as the generator sees it: features resolved, comments attached, C++ names chosen.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
-#include <absl/strings/string_view.h>
 
 #include <cstdint>
 #include <list>
@@ -99,6 +97,7 @@ struct Type : Named, Scope {
   bool message_set = false;
   std::vector<Field> fields;  // by number
   std::vector<Oneof> oneofs;
+  absl::flat_hash_set<std::string> names_in_unions;
   std::vector<std::string> reserved_names;
 };
 

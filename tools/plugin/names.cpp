@@ -41,7 +41,7 @@ bool belongs_to_compiler(absl::string_view name) {
 // Takes the first free spelling of a name.
 std::string claim(std::string name, Role role, Names& taken) {
   while (is_reserved(name, role) || taken.contains(name)) {
-    name = belongs_to_compiler(name) ? "pb" + name : name + "_";
+    name = belongs_to_compiler(name) ? absl::StrCat("pb", name) : absl::StrCat(name, "_");
   }
   taken.insert(name);
   return name;
@@ -101,8 +101,9 @@ void name_members(model::Type& message) {
     for (const std::size_t index : oneof.fields)
       alternatives.add(message.fields[index], Role::member);
     alternatives.name_all(in_union);
-    taken.merge(in_union);
+    message.names_in_unions.merge(in_union);
   }
+  taken.insert(message.names_in_unions.begin(), message.names_in_unions.end());
   // The unions' names are the generator's own, so they give way to all of the schema's.
   for (model::Oneof& oneof : message.oneofs) {
     if (!oneof.fields.empty()) oneof.union_name = claim(union_name_for(oneof), Role::type, taken);
@@ -175,13 +176,11 @@ bool is_reserved(absl::string_view name, Role role) {
   if (everywhere.contains(name) || belongs_to_compiler(name)) return true;
   if (absl::StartsWith(name, "WIRESPAN_") && !absl::EndsWith(name, "_")) return true;
   switch (role) {
-    case Role::member:
-      return false;
+    case Role::member: return false;
     case Role::type:  // it would hide a namespace, or start a line as a module directive does
       return name == "std" || name == "wirespan" || name == nested_namespace || name == "import" ||
              name == "module";
-    case Role::inner_namespace:
-      return name == "std" || name == "wirespan";
+    case Role::inner_namespace: return name == "std" || name == "wirespan";
     case Role::outermost_namespace:
       return name == "std" || name == "main" || globals.contains(name);
   }

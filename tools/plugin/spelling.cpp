@@ -16,13 +16,11 @@ bool is_message(const model::Field& field) { return field.type != nullptr && !fi
 std::string value_rule(const model::Field& field) {
   switch (field.kind) {
     case Kind::sint32:
-    case Kind::sint64:
-      return "zigzag";
+    case Kind::sint64: return "zigzag";
     case Kind::fixed32:
     case Kind::fixed64:
     case Kind::sfixed32:
-    case Kind::sfixed64:
-      return "fixed";
+    case Kind::sfixed64: return "fixed";
     default:
       if (field.closed) return "closed";
       return field.unchecked_utf8 ? "unchecked_utf8" : "";
@@ -58,8 +56,10 @@ std::string table_rules(const model::Field& field, const std::string& rule_enum)
 
 std::string Speller::name(const model::Type& type) const {
   const bool is_local = type.file == &file_;
-  if (&type == message_) return type.flat_name;
-  if (type.parent != nullptr && type.parent == message_) return type.cpp_name;
+  if (message_ != nullptr && (&type == message_ || type.parent == message_)) {
+    const std::string& own_name = &type == message_ ? type.flat_name : type.cpp_name;
+    if (!message_->names_in_unions.contains(own_name)) return own_name;
+  }
   // Its enclosing message may not be defined yet.
   if (is_local && type.parent != nullptr) return defined_name(type);
 
@@ -76,9 +76,8 @@ std::string Speller::member_type(const model::Field& field) const {
     return absl::StrCat("wirespan::Repeated<", value_type(field), rule_argument(value_rule(field)),
                         ">");
   }
-  const std::string value = is_message(field)
-                                ? absl::StrCat("wirespan::Lazy<", value_type(field), ">")
-                                : with_default(field);
+  std::string value = is_message(field) ? absl::StrCat("wirespan::Lazy<", value_type(field), ">")
+                                        : with_default(field);
   if (field.oneof) {
     return absl::StrCat("wirespan::Alternative<Case::", field.cpp_name, ", ", value, ">");
   }
@@ -90,30 +89,20 @@ std::string Speller::value_type(const model::Field& field) const {
   switch (field.kind) {
     case Kind::int32:
     case Kind::sint32:
-    case Kind::sfixed32:
-      return "std::int32_t";
+    case Kind::sfixed32: return "std::int32_t";
     case Kind::int64:
     case Kind::sint64:
-    case Kind::sfixed64:
-      return "std::int64_t";
+    case Kind::sfixed64: return "std::int64_t";
     case Kind::uint32:
-    case Kind::fixed32:
-      return "std::uint32_t";
+    case Kind::fixed32: return "std::uint32_t";
     case Kind::uint64:
-    case Kind::fixed64:
-      return "std::uint64_t";
-    case Kind::float32:
-      return "float";
-    case Kind::float64:
-      return "double";
-    case Kind::boolean:
-      return "bool";
-    case Kind::string:
-      return "wirespan::String";
-    case Kind::bytes:
-      return "wirespan::Bytes";
-    default:
-      return name(*field.type);
+    case Kind::fixed64: return "std::uint64_t";
+    case Kind::float32: return "float";
+    case Kind::float64: return "double";
+    case Kind::boolean: return "bool";
+    case Kind::string: return "wirespan::String";
+    case Kind::bytes: return "wirespan::Bytes";
+    default: return name(*field.type);
   }
 }
 
