@@ -34,6 +34,7 @@ enum class ErrorCode : std::uint8_t {
   wrong_type,         ///< Another type than the one asked for.
   checksum_mismatch,  ///< A TFRecord checksum is wrong.
   io_failure,         ///< A stream or sink failed.
+  writer_busy,        ///< A `Writer` was used while one of its sub-messages was open.
 };
 
 namespace detail {
@@ -103,6 +104,7 @@ constexpr const char* describe(ErrorCode code) {
     case ErrorCode::wrong_type: return "wrong type";
     case ErrorCode::checksum_mismatch: return "checksum mismatch";
     case ErrorCode::io_failure: return "input or output failed";
+    case ErrorCode::writer_busy: return "a writer was used while its sub-message was open";
   }
   return "unknown error";
 }
