@@ -144,6 +144,17 @@ WIRESPAN_INLINE std::size_t decode_varints(const std::uint8_t* p, std::size_t n,
   std::size_t count = 0;
   std::size_t start = 0;  // of the next varint, which may lie in an earlier window
   for (std::size_t at = 0; at < n; at += window) {
+    if (start == at) {
+      // Whole windows of one-byte varints need none of the bookkeeping below.
+      for (; n - at > window && capacity - count >= window && Isa::top_bits(p + at, window) == 0;
+           at += window, count += window) {
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < window; i += group) {
+          Isa::template widen<K>(p + at + i, element_at<K>(out, count + i));
+        }
+      }
+      start = at;
+    }
     const std::size_t size = n - at < window ? n - at : window;
     const std::uint64_t continued = window_bits<Isa>(p, at, size);
     std::uint64_t ends = Isa::low_bits(~continued, size);
