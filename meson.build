@@ -14,7 +14,7 @@ meson.override_dependency('wirespan', wirespan_dep)
 component_libraries = {
   'absl': ['absl_cord', 'absl_hash', 'absl_status', 'absl_statusor', 'absl_strings', 'absl_time'],
   'grpc': ['grpc++'],
-  'json': ['absl_strings', 'absl_time', 'nlohmann_json'],
+  'json': ['absl_strings', 'absl_time', 'simdjson'],
   'text_parser': ['absl_strings'],
 }
 foreach component : get_option('components')

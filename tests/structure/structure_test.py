@@ -22,7 +22,7 @@ LAYERS = {
 LIBRARIES = {
     "absl.hpp": {"absl"},
     "grpc.hpp": {"grpc", "grpcpp"},
-    "json.hpp": {"absl", "nlohmann"},
+    "json.hpp": {"absl", "simdjson.h"},
     "protobuf.hpp": {"google"},
     "text_parser.hpp": {"absl"},
 }

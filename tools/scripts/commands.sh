@@ -33,7 +33,7 @@ build_plugin() {
 dev_demo() {
   local compiler=${CXX:-c++} folder=$root/build/demo source objects=() compiling=() job
   local flags=(-std=c++20 "-I$root/include") more=() libraries=()
-  local parsers=(absl_strings absl_time nlohmann_json)
+  local parsers=(absl_strings absl_time simdjson)
   command -v "$compiler" >/dev/null || need g++
   if pkg-config --exists "${parsers[@]}" 2>/dev/null; then
     read -ra more <<<"-DWIRESPAN_DEMO_PARSERS $(pkg-config --cflags "${parsers[@]}")"
@@ -85,7 +85,7 @@ dev_conformance() {
 
 dev_bench() {
   need_suite clang-19 libbenchmark-dev libprotozero-dev
-  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.39 benchmark nlohmann_json zlib ||
+  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.39 benchmark simdjson zlib ||
     say "measuring against Debian's libprotobuf only: micromamba would install the newest, and upb"
   exec "$root/bench/run" "$@"
 }

@@ -27,7 +27,7 @@ need() {
 }
 
 need_suite() {
-  need g++ cmake ninja-build pkgconf python3 catch2 libabsl-dev nlohmann-json3-dev zlib1g-dev \
+  need g++ cmake ninja-build pkgconf python3 catch2 libabsl-dev libsimdjson-dev zlib1g-dev \
     protobuf-compiler libprotobuf-dev libgrpc++-dev protobuf-compiler-grpc "$@"
 }
 
