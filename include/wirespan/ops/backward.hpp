@@ -52,7 +52,8 @@ WIRESPAN_NOINLINE inline Byte* put_long_varint(Byte* p, std::uint64_t value) {
 WIRESPAN_NOINLINE inline Byte* put_bytes(Byte* p, EncodeState& state, const void* data,
                                          std::size_t size) {
   if (size == 0) return p;
-  if (size > distance(state.buffer.data(), p) || overlaps(data, size, state.buffer)) return state.fail();
+  if (size > distance(state.buffer.data(), p) || overlaps(data, size, state.buffer))
+    return state.fail();
   return static_cast<Byte*>(std::memcpy(p - size, data, size));
 }
 
@@ -90,7 +91,8 @@ WIRESPAN_INLINE bool copy_short_text(Byte* to, const Byte* from, std::size_t siz
 template <bool Checked>
 WIRESPAN_NOINLINE Byte* put_text(Byte* p, EncodeState& state, const Byte* data, std::size_t size) {
   if (size == 0) return p;
-  if (WIRESPAN_UNLIKELY(size > distance(state.buffer.data(), p) || overlaps(data, size, state.buffer))) {
+  if (WIRESPAN_UNLIKELY(size > distance(state.buffer.data(), p) ||
+                        overlaps(data, size, state.buffer))) {
     return state.fail();
   }
   p -= size;
@@ -117,7 +119,8 @@ struct WirePart {
 
   /// True if the view's bytes are just what must be written.
   [[nodiscard]] bool is_as_is(View view) const {
-    return view.is(View::adjacent) && (index == unknown_fields || (tag < 0x80 && *view.begin() == tag));
+    return view.is(View::adjacent) &&
+           (index == unknown_fields || (tag < 0x80 && *view.begin() == tag));
   }
 
   void write(Output& out, View view) const {
@@ -126,7 +129,8 @@ struct WirePart {
   }
 };
 
-WIRESPAN_NOINLINE inline Byte* put_wire_part(Byte* p, EncodeState& state, View view, WirePart part) {
+WIRESPAN_NOINLINE inline Byte* put_wire_part(Byte* p, EncodeState& state, View view,
+                                             WirePart part) {
   state.passed_through = true;
   if (part.is_as_is(view)) return put_bytes(p, state, view.data, view.size);
   return put_forward(p, state, [&](Output& out) { part.write(out, view); });
@@ -135,7 +139,9 @@ WIRESPAN_NOINLINE inline Byte* put_wire_part(Byte* p, EncodeState& state, View v
 class BackwardWriter {
  public:
   WIRESPAN_INLINE BackwardWriter(Byte* p, EncodeState& shared)
-      : state(shared), p_(p), roomy_(reinterpret_cast<std::uintptr_t>(shared.buffer.data()) + max_field_head) {}
+      : state(shared),
+        p_(p),
+        roomy_(reinterpret_cast<std::uintptr_t>(shared.buffer.data()) + max_field_head) {}
 
   [[nodiscard]] Byte* position() const { return p_; }
   [[nodiscard]] std::uint64_t size_since(const Byte* mark) const { return distance(p_, mark); }
@@ -170,7 +176,8 @@ class BackwardWriter {
       p_ = put_exactly(p_, state, Tag, bits);
       return;
     }
-    if constexpr (wire_type_of(Tag) == WireType::fixed32 || wire_type_of(Tag) == WireType::fixed64) {
+    if constexpr (wire_type_of(Tag) == WireType::fixed32 ||
+                  wire_type_of(Tag) == WireType::fixed64) {
       store_little(p_ -= sizeof bits, bits);
     }
     put_tag<Tag>();
@@ -250,7 +257,8 @@ class SizeCounter {
   template <std::uint32_t Tag, std::unsigned_integral Bits = std::uint64_t>
   WIRESPAN_INLINE void fixed(Bits = 0) {
     constexpr WireType type = wire_type_of(Tag);
-    size_ += tag_size<Tag> + (type == WireType::fixed32 || type == WireType::fixed64 ? sizeof(Bits) : 0);
+    size_ +=
+        tag_size<Tag> + (type == WireType::fixed32 || type == WireType::fixed64 ? sizeof(Bits) : 0);
   }
 
   template <bool Checked>

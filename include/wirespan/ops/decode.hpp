@@ -70,8 +70,9 @@ WIRESPAN_INLINE Result<M> decode(Bytes bytes, const DecodeOptions& options = {})
   detail::Checker checker{nullptr, options.extensions};
   const detail::Range input = detail::input_range(bytes, checker);
   const int depth = detail::clamp_depth(options.max_depth);
-  Result<M> result(std::in_place,
-                   [&] { return Codec<M>::check_and_read(input.begin, input.end, checker, depth); });
+  Result<M> result(std::in_place, [&] {
+    return Codec<M>::check_and_read(input.begin, input.end, checker, depth);
+  });
   if (WIRESPAN_UNLIKELY(detail::needs_verdict(checker))) {
     detail::apply_verdict(result, &Codec<M>::descriptor, input, checker, options);
   }

@@ -31,7 +31,8 @@ bool with_scratch(const MessageDescriptor& type, Use use) {
 template <std::predicate<Instance> Use>
 bool with_instance(const MessageDescriptor& type, View message, Use use) {
   if (!message.is_wire()) {
-    const void* const object = message.data != nullptr ? message.data : type.layout.default_instance;
+    const void* const object =
+        message.data != nullptr ? message.data : type.layout.default_instance;
     return use(Instance{&type, static_cast<const Byte*>(object)});
   }
   return with_scratch(type, [&](MutableInstance scratch) {
@@ -64,7 +65,9 @@ inline Datum load_slot(const FieldDescriptor& field, const Byte* slot) {
 struct EntryLayout {
   explicit EntryLayout(const FieldDescriptor& map)
       : type(map.layout.message()), key(type.fields[0]), value(type.fields[1]) {
-    const auto round_up = [](std::size_t n, std::size_t unit) { return (n + unit - 1) & ~(unit - 1); };
+    const auto round_up = [](std::size_t n, std::size_t unit) {
+      return (n + unit - 1) & ~(unit - 1);
+    };
     const Slot first = slot_of(key);
     const Slot second = slot_of(value);
     value_offset = round_up(first.size, second.alignment);
@@ -160,7 +163,8 @@ struct EntryData {
 /// The entries of a map, as written.
 class EntryCursor {
  public:
-  EntryCursor(const FieldDescriptor& map, View view) : layout(map), map_(&map), elements_(map, view) {}
+  EntryCursor(const FieldDescriptor& map, View view)
+      : layout(map), map_(&map), elements_(map, view) {}
 
   WIRESPAN_NOINLINE bool next(EntryData& entry) {
     for (Datum element; elements_.next(element);) {
@@ -189,13 +193,17 @@ class EntryCursor {
 };
 
 /// For anything but messages.
-inline bool same_value(const Datum& a, const Datum& b) { return a.bits == b.bits && a.text == b.text; }
+inline bool same_value(const Datum& a, const Datum& b) {
+  return a.bits == b.bits && a.text == b.text;
+}
 
 /// A list that grows in an arena, as scratch.
 template <Plain T>
 class ScratchList {
  public:
-  T& add(Arena& arena, const T& value) { return *new (append_slot(view_, arena, sizeof(T))) T(value); }
+  T& add(Arena& arena, const T& value) {
+    return *new (append_slot(view_, arena, sizeof(T))) T(value);
+  }
   [[nodiscard]] std::span<T> items() const {
     return {static_cast<T*>(const_cast<void*>(view_.data)), view_.size};
   }

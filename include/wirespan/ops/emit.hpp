@@ -153,7 +153,8 @@ WIRESPAN_INLINE auto emit_message(Out out, const M& message, int depth) {
     return out.position();
   }
   if constexpr (KeepsUnknownFields<M>) {
-    if (const View& view = Access::view(message.unknown_fields); WIRESPAN_UNLIKELY(view.size != 0)) {
+    if (const View& view = Access::view(message.unknown_fields);
+        WIRESPAN_UNLIKELY(view.size != 0)) {
       out.wire_part(view, {&Codec<M>::descriptor, WirePart::unknown_fields, 0});
     }
   }
@@ -186,7 +187,8 @@ class RequiredSearch {
   constexpr bool finds_among(Table<Fields...>, [[maybe_unused]] int depth) {
     using Children = Table<std::conditional_t<Fields::Facts::type == FieldType::message,
                                               typename Fields::Facts::Value, void>...>;
-    return !all({!has_rule(Fields::Facts::rules, Rule::required)...}) || finds_below(Children{}, depth);
+    return !all({!has_rule(Fields::Facts::rules, Rule::required)...}) ||
+           finds_below(Children{}, depth);
   }
 
   template <class... Children>

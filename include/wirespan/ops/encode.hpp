@@ -9,7 +9,8 @@ namespace wirespan::inline WIRESPAN_ABI {
 namespace detail {
 
 template <class C>
-concept GrowableBytes = ByteRange<C&> && requires(C& container) { container.resize(std::size_t{}); };
+concept GrowableBytes =
+    ByteRange<C&> && requires(C& container) { container.resize(std::size_t{}); };
 
 /// Why the quick encoder failed to write a message into `buffer`.
 WIRESPAN_COLD inline Error explain_failure(Instance message, std::span<const Byte> buffer,
@@ -37,12 +38,15 @@ WIRESPAN_INLINE bool may_be_incomplete(const EncodeState& state, const EncodeOpt
 
 /// Encodes to the start of `buffer`, and returns the part of it that was written.
 template <Message M>
-WIRESPAN_INLINE Result<std::span<std::byte>> encode_quickly(const M& message, std::span<Byte> buffer,
+WIRESPAN_INLINE Result<std::span<std::byte>> encode_quickly(const M& message,
+                                                            std::span<Byte> buffer,
                                                             const EncodeOptions& options) {
   Byte nothing = 0;
-  EncodeState state{{buffer.empty() ? &nothing : buffer.data(), (std::min)(buffer.size(), max_message_size)}};
+  EncodeState state{
+      {buffer.empty() ? &nothing : buffer.data(), (std::min)(buffer.size(), max_message_size)}};
   const std::span<Byte> written = write_backward(message, state, options);
-  if (WIRESPAN_UNLIKELY(state.failed)) return explain_failure(instance_of(message), buffer, options);
+  if (WIRESPAN_UNLIKELY(state.failed))
+    return explain_failure(instance_of(message), buffer, options);
   if (WIRESPAN_UNLIKELY(may_be_incomplete<M>(state, options))) {
     const auto complete = check_required(instance_of(message), written.size(), options);
     if (!complete) return complete.error();
@@ -78,7 +82,8 @@ Result<std::size_t> encoded_size(const M& message, const EncodeOptions& options 
     return detail::ForwardEncoder<true>(detail::instance_of(message), options, &scratch).measure();
   }
   detail::EncodeState state;
-  const std::uint64_t size = Codec<M>::measure(message, 0, state, detail::clamp_depth(options.max_depth));
+  const std::uint64_t size =
+      Codec<M>::measure(message, 0, state, detail::clamp_depth(options.max_depth));
   if (size <= max_message_size) return static_cast<std::size_t>(size);
   return detail::explain_failure(detail::instance_of(message), {}, options);
 }
@@ -93,7 +98,8 @@ WIRESPAN_INLINE Result<std::span<std::byte>> encode(const M& message, Buffer&& b
 
 /// The same with options. Only `.canonical` allocates.
 template <Message M, detail::ByteBuffer Buffer>
-Result<std::span<std::byte>> encode(const M& message, Buffer&& buffer, const EncodeOptions& options) {
+Result<std::span<std::byte>> encode(const M& message, Buffer&& buffer,
+                                    const EncodeOptions& options) {
   const std::span<detail::Byte> bytes = detail::writable(buffer);
   if (!options.canonical) return detail::encode_quickly(message, bytes, options);
   const auto size = detail::encode_canonically(detail::instance_of(message), options, bytes,
@@ -111,7 +117,8 @@ Result<Container> encode_to(const M& message, const EncodeOptions& options = {})
     return detail::writable(container);
   };
   if (options.canonical) {
-    const auto size = detail::encode_canonically(detail::instance_of(message), options, {}, resized);
+    const auto size =
+        detail::encode_canonically(detail::instance_of(message), options, {}, resized);
     if (!size) return size.error();
     return container;
   }
@@ -120,7 +127,8 @@ Result<Container> encode_to(const M& message, const EncodeOptions& options = {})
   detail::EncodeState state{small};
   const std::span<const detail::Byte> written = detail::write_backward(message, state, options);
   if (!state.failed && !detail::may_be_incomplete<M>(state, options)) {
-    detail::copy_little<detail::Byte>(resized(written.size()).data(), written.data(), written.size());
+    detail::copy_little<detail::Byte>(resized(written.size()).data(), written.data(),
+                                      written.size());
     return container;
   }
   const Result<std::size_t> size = encoded_size(message, options);
@@ -140,7 +148,8 @@ Result<std::size_t> append_to(Container& container, const M& message,
   const Result<std::size_t> size = encoded_size(message, options);
   if (!size) return size;
   bool has_room = false;
-  if constexpr (requires { container.capacity(); }) has_room = container.capacity() - before >= *size;
+  if constexpr (requires { container.capacity(); })
+    has_room = container.capacity() - before >= *size;
   // Without room, the old bytes must stay where they are until the message has been read.
   Container grown;
   Container& target = has_room ? container : grown;

@@ -84,8 +84,9 @@ class FieldList {
     ScratchList<ListedField> loaded;
     for (const ExtensionDescriptor& extension : known) {
       if (find_extension(known, *message_.type, extension.field().number) != &extension) continue;
-      const MutableInstance holder{&extension.holder(),
-                                   static_cast<Byte*>(scratch.allocate(extension.holder().layout.size))};
+      const MutableInstance holder{
+          &extension.holder(),
+          static_cast<Byte*>(scratch.allocate(extension.holder().layout.size))};
       holder.reset();
       if (const auto read = load_extension(holder, plain, {0, true, {}}, depth); !read) {
         fault = read.error().code();
@@ -107,7 +108,8 @@ class FieldList {
   void keep_if_unknown(RawField raw, std::span<const ListedField> loaded, Arena& scratch) {
     const FieldDescriptor* owner = nullptr;
     for (const ListedField& listed : loaded) {
-      if (listed.field->number == raw.number && accepts(*listed.field, raw.wire_type)) owner = listed.field;
+      if (listed.field->number == raw.number && accepts(*listed.field, raw.wire_type))
+        owner = listed.field;
     }
     if (owner == nullptr) {
       unknown_.add(scratch, with_plain_entry(raw, scratch));
@@ -115,21 +117,24 @@ class FieldList {
       Range run = range_of(raw.payload);
       bool more = raw.wire_type == WireType::varint || take_varint(run, raw.value);
       for (; more; more = take_varint(run, raw.value)) {
-        if (!is_declared(*owner, raw.value)) unknown_.add(scratch, {raw.number, WireType::varint, raw.value});
+        if (!is_declared(*owner, raw.value))
+          unknown_.add(scratch, {raw.number, WireType::varint, raw.value});
       }
     }
   }
 
   /// libprotobuf keeps a map entry with an undeclared enum value as just its key and its value.
   RawField with_plain_entry(RawField raw, Arena& scratch) const {
-    const FieldDescriptor* const map = field_for(*message_.type, make_tag(raw.number, raw.wire_type));
+    const FieldDescriptor* const map =
+        field_for(*message_.type, make_tag(raw.number, raw.wire_type));
     if (map == nullptr || map->shape != Shape::map) return raw;
     const Range bytes = range_of(raw.payload);
     with_instance(*map->message(), View::of_wire(bytes, bytes.end), [&](Instance entry) {
       const View plain = write_to_arena(scratch, [&](Output& out) {
         for (const FieldDescriptor& field : entry.type->fields) {
           const Datum value = entry.get(field);
-          write_raw_field(out, {field.number, field.wire_type, bits_to_wire(field.type, value.bits), value.text});
+          write_raw_field(out, {field.number, field.wire_type, bits_to_wire(field.type, value.bits),
+                                value.text});
         }
       });
       raw.payload = as_text(plain.begin(), plain.end());

@@ -80,7 +80,8 @@ class ForwardEncoder {
   bool fields(Instance message, int depth) {
     if constexpr (Canonical) {
       for (const FieldDescriptor& field : message.type->fields) {
-        if (field.shape >= Shape::repeated && !may_read_elements(field, message.view(field))) return false;
+        if (field.shape >= Shape::repeated && !may_read_elements(field, message.view(field)))
+          return false;
       }
       const View unknown = message.unknown_fields();
       if (!may_read(unknown.data, unknown.size)) return false;
@@ -105,7 +106,8 @@ class ForwardEncoder {
   }
 
   bool may_read_elements(const FieldDescriptor& field, View view) {
-    return view.size == 0 || may_read(view.data, view.size * (view.is_wire() ? 1 : stride_of(field)));
+    return view.size == 0 ||
+           may_read(view.data, view.size * (view.is_wire() ? 1 : stride_of(field)));
   }
 
   bool values(Instance message, const FieldDescriptor& field, int depth) {
@@ -136,7 +138,8 @@ class ForwardEncoder {
     const auto entry = [&](const EntryData& data, std::size_t index) {
       const bool good = nested(tag_of(map), depth, [&] {
         return value(cursor.layout.key, data.key, depth - 1) &&
-               value(cursor.layout.value, data.value, data.value.message.data != nullptr ? depth - 1 : 1);
+               value(cursor.layout.value, data.value,
+                     data.value.message.data != nullptr ? depth - 1 : 1);
       });
       if (!good) details_.prepend(step_into(map, static_cast<std::uint32_t>(index)));
       return good;
@@ -165,7 +168,8 @@ class ForwardEncoder {
              (datum.text.size() <= max_message_size || fail(ErrorCode::too_large)) &&
              (!checked || !measuring_ || is_utf8(first_byte(datum.text), datum.text.size()) ||
               fail(ErrorCode::invalid_utf8));
-      write_raw_field(*out_, {field.number, field.wire_type, bits_to_wire(field.type, datum.bits), datum.text});
+      write_raw_field(
+          *out_, {field.number, field.wire_type, bits_to_wire(field.type, datum.bits), datum.text});
     }
     if (!good) details_.prepend(step_into(field, index));
     return good;
@@ -173,7 +177,8 @@ class ForwardEncoder {
 
   bool child(const FieldDescriptor& field, View view, int depth) {
     const MessageDescriptor& type = *field.message();
-    if (view.data != nullptr && !may_read(view.data, view.is_wire() ? view.size : type.layout.size)) {
+    if (view.data != nullptr &&
+        !may_read(view.data, view.is_wire() ? view.size : type.layout.size)) {
       return false;
     }
     if (view.is_wire() && !Canonical) return write_pieces(*out_, view), true;
@@ -206,7 +211,9 @@ class ForwardEncoder {
 
   bool item(const FieldDescriptor& extension, View view, int depth) {
     if (depth <= 1) return fail(ErrorCode::too_deep);
-    const auto open = [&](std::uint64_t size) { open_message_set_item(*out_, extension.number, size); };
+    const auto open = [&](std::uint64_t size) {
+      open_message_set_item(*out_, extension.number, size);
+    };
     if (!sized(open, [&] { return child(extension, view, depth - 2); })) return false;
     out_->close(message_set_item_tag);
     return true;
@@ -223,7 +230,8 @@ class ForwardEncoder {
     const std::uint32_t tag = make_tag(field.number, WireType::group);
     out_->varint(tag);
     Range rest = range_of(field.payload);
-    for (Record inner{}; rest.size() != 0 && read_flat_record(rest.begin, rest.end, inner) == ErrorCode::ok;
+    for (Record inner{};
+         rest.size() != 0 && read_flat_record(rest.begin, rest.end, inner) == ErrorCode::ok;
          rest.begin = inner.end) {
       const WireType type = wire_type_of(inner.tag);
       if (type == WireType::group || type == WireType::end_group) {
@@ -255,7 +263,8 @@ Result<std::size_t> encode_forward(Instance message, const EncodeOptions& option
   ForwardEncoder<Canonical> encoder(message, options, &scratch);
   const Result<std::size_t> size = encoder.measure(buffer);
   if (!size) return size;
-  if (const auto complete = check_required(message, *size, options); !complete) return complete.error();
+  if (const auto complete = check_required(message, *size, options); !complete)
+    return complete.error();
   const Result<Output*> out = prepare(*size);
   if (!out) return out.error();
   if (const auto written = encoder.write(**out); !written) return written.error();

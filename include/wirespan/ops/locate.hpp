@@ -14,7 +14,8 @@ inline const char* guess_format(std::string_view input, std::uint64_t fault_offs
   if (input.starts_with("\xff\xfe"sv) || input.starts_with("\xfe\xff"sv)) {
     return "the input looks like UTF-16 text, not binary protobuf";
   }
-  if (input.size() >= 16 && input[0] != 0 && load_little<std::uint64_t>(first_byte(input)) <= input.size() - 16) {
+  if (input.size() >= 16 && input[0] != 0 &&
+      load_little<std::uint64_t>(first_byte(input)) <= input.size() - 16) {
     return "the input looks like a TFRecord file: read it record by record";
   }
   // A message that is cut inside its first string can be all printable too.
@@ -62,7 +63,8 @@ inline void trace_fault(const MessageDescriptor* type, Range piece, Fault fault,
         type != nullptr && record.tag != 0 ? field_for(*type, record.tag, extensions) : nullptr;
     if (field != nullptr) {
       const bool listed = field->shape >= Shape::repeated && !is_scalar(field->type);
-      details.append(step_into(*field, listed ? index_of(record, piece.begin) : PathStep::no_index));
+      details.append(
+          step_into(*field, listed ? index_of(record, piece.begin) : PathStep::no_index));
     } else if (record.tag != 0 && wire_type_of(record.tag) != WireType::end_group) {
       details.append({nullptr, number_of(record.tag)});
     }
@@ -71,16 +73,19 @@ inline void trace_fault(const MessageDescriptor* type, Range piece, Fault fault,
       return;
     }
     type = field != nullptr ? field->message() : nullptr;
-    piece = wire_type_of(record.tag) == WireType::group ? Range{record.end, piece.end} : record.payload;
+    piece =
+        wire_type_of(record.tag) == WireType::group ? Range{record.end, piece.end} : record.payload;
   }
 }
 
 /// The error for a fault in `piece`, a piece of a message of `type` in the input at `origin`.
 WIRESPAN_COLD inline Error locate_fault(const MessageDescriptor& type, Range piece,
-                                        const Byte* origin, Fault fault, Extensions extensions = {}) {
+                                        const Byte* origin, Fault fault,
+                                        Extensions extensions = {}) {
   ErrorDetails details{.offset = distance(origin, fault.where)};
   trace_fault(&type, piece, fault, extensions, details);
-  if (piece.begin == origin) details.hint = guess_format(as_text(piece.begin, piece.end), details.offset);
+  if (piece.begin == origin)
+    details.hint = guess_format(as_text(piece.begin, piece.end), details.offset);
   return Error(fault.code, details);
 }
 

@@ -6,7 +6,8 @@
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// A default instance in the arena, with the top level of `source` read into it.
-inline MutableInstance make_instance(const MessageDescriptor& type, Arena& arena, View source = {}) {
+inline MutableInstance make_instance(const MessageDescriptor& type, Arena& arena,
+                                     View source = {}) {
   const MutableInstance instance{&type, static_cast<Byte*>(arena.allocate(type.layout.size))};
   instance.reset();
   if (source.data != nullptr) fill(instance, source);
@@ -14,7 +15,8 @@ inline MutableInstance make_instance(const MessageDescriptor& type, Arena& arena
 }
 
 /// `Lazy::edit`: makes a singular sub-message present, as a fresh copy of its top level.
-inline MutableInstance edit_child(MutableInstance parent, const FieldDescriptor& field, Arena& arena) {
+inline MutableInstance edit_child(MutableInstance parent, const FieldDescriptor& field,
+                                  Arena& arena) {
   const MutableInstance child = make_instance(*field.message(), arena, parent.get(field).message);
   parent.set(field, {.message = {child.object}});
   return child;
@@ -29,14 +31,16 @@ inline void store_slot(const FieldDescriptor& field, Byte* slot, const Datum& va
 }
 
 /// Appends to a view of objects, and returns the new slot.
-inline Byte* append_element(View& view, const FieldDescriptor& field, const Datum& value, Arena& arena) {
+inline Byte* append_element(View& view, const FieldDescriptor& field, const Datum& value,
+                            Arena& arena) {
   Byte* const slot = static_cast<Byte*>(append_slot(view, arena, slot_of(field).size));
   store_slot(field, slot, value);
   return slot;
 }
 
 /// Appends to a view of entries, and returns the slot of the new value.
-inline Byte* append_entry(View& view, const EntryLayout& layout, const EntryData& entry, Arena& arena) {
+inline Byte* append_entry(View& view, const EntryLayout& layout, const EntryData& entry,
+                          Arena& arena) {
   Byte* const slot = static_cast<Byte*>(append_slot(view, arena, layout.stride));
   store_slot(layout.key, slot, entry.key);
   store_slot(layout.value, slot + layout.value_offset, entry.value);

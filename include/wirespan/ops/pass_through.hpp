@@ -29,8 +29,8 @@ inline void write_numbers(Output& out, const FieldDescriptor& field, View view) 
     if (measure.size() == 0) return;
     out.open(tag_of(field), measure.size());
   }
-  const bool as_is = is_packed(field) && !view.is_wire() && little_endian &&
-                     field.wire_type != WireType::varint;
+  const bool as_is =
+      is_packed(field) && !view.is_wire() && little_endian && field.wire_type != WireType::varint;
   if (as_is) return out.payload({view.begin(), view.begin() + view.size * value_size(field.type)});
   write_all(out);
 }
@@ -55,9 +55,9 @@ inline void write_wire_field(Output& out, const FieldDescriptor& field, View vie
     return write_numbers(out, field, view);
   }
   do {
-    const bool own = is_scalar(field.type)
-                         ? number_of(record.tag) == field.number && accepts(field, wire_type_of(record.tag))
-                         : record.tag == source_tag;
+    const bool own = is_scalar(field.type) ? number_of(record.tag) == field.number &&
+                                                 accepts(field, wire_type_of(record.tag))
+                                           : record.tag == source_tag;
     if (!own || !ownership(&field, record).known) continue;
     if (source_tag == tag) {
       out.payload({record.begin, record.end});
@@ -90,14 +90,16 @@ inline void open_message_set_item(Output& out, std::uint32_t type_id, std::uint6
   out.open(make_tag(3, WireType::length_delimited), size);
 }
 
-/// Runs `write(Output&)` once to measure and once into the arena. Null if that is nothing, or
-/// more than a message can hold.
+/// Runs `write(Output&)` once to measure and once into the arena. Null if that is nothing.
+/// More than a message can hold exhausts the arena.
 template <std::invocable<Output&> Write>
 View write_to_arena(Arena& arena, Write write) {
   Output measure;
   write(measure);
-  if (measure.size() == 0 || measure.size() > max_message_size) return {};
-  const auto size = static_cast<std::size_t>(measure.size());
+  if (measure.size() == 0) return {};
+  const std::size_t size = measure.size() <= max_message_size
+                               ? static_cast<std::size_t>(measure.size())
+                               : ~std::size_t{0};
   Byte* const bytes = static_cast<Byte*>(arena.allocate(size));
   Output out({bytes, size});
   write(out);

@@ -23,8 +23,8 @@ inline bool read_extension(MutableInstance holder, View unknown, Checker& checke
     }
     const FieldDescriptor* const field = field_for(*holder.type, record.tag);
     if (field == nullptr) continue;
-    checker.needs_walk |= field->type == FieldType::message && field->shape == Shape::optional &&
-                          holder.has(*field);
+    checker.needs_walk |=
+        field->type == FieldType::message && field->shape == Shape::optional && holder.has(*field);
     if (!check_rest(*holder.type, {record.begin, record.end}, checker, depth, 0)) return false;
     fill_record(holder, record, piece);
   }
@@ -51,7 +51,8 @@ class Walk {
     if (is_split_too_deep(view)) return fail(ErrorCode::too_fragmented, view);
     if (view.is(View::adjacent) && !in_suspect_bytes_) {
       Checker quick{view.limit(), options_.extensions};
-      if (type.layout.check(view.begin(), view.end(), quick, depth) && !quick.needs_walk) return true;
+      if (type.layout.check(view.begin(), view.end(), quick, depth) && !quick.needs_walk)
+        return true;
     }
     const bool before = std::exchange(in_suspect_bytes_, in_suspect_bytes_ || view.is_wire());
     const bool good = with_scratch(type, [&](MutableInstance instance) {
@@ -92,7 +93,8 @@ class Walk {
 
   /// An absent map value has no place of its own, so the first enclosing one serves.
   void locate(View place) {
-    if (options_.origin == nullptr || !place.is_wire() || details_.offset != ErrorDetails::nowhere) {
+    if (options_.origin == nullptr || !place.is_wire() ||
+        details_.offset != ErrorDetails::nowhere) {
       return;
     }
     details_.offset = distance(options_.origin, place.is_split() ? place.anchor() : place.begin());
@@ -120,7 +122,8 @@ class Walk {
     ElementCursor cursor(field, view);
     std::uint32_t index = 0;
     for (Datum element; cursor.next(element); ++index) {
-      if (!message(*field.message(), element.message, depth - 1)) return failed_in(field, index, view);
+      if (!message(*field.message(), element.message, depth - 1))
+        return failed_in(field, index, view);
     }
     return spend(cursor.visits(), view);
   }
@@ -137,7 +140,8 @@ class Walk {
         // Iteration still yields this entry, so its pieces must be within the limits.
         details_ = {};
         options_.partial = true;
-        const bool good = spend(0, view) && (value.data == nullptr || message(*type, value, depth - 2));
+        const bool good =
+            spend(0, view) && (value.data == nullptr || message(*type, value, depth - 2));
         options_.partial = false;
         if (good) continue;
       }
@@ -177,7 +181,8 @@ class Walk {
     std::size_t count = 0;
     bool good = true;
     for (Record record{}; cursor.next(record);) {
-      const Record item = record.tag == message_set_item_tag ? message_set_item(record.payload) : record;
+      const Record item =
+          record.tag == message_set_item_tag ? message_set_item(record.payload) : record;
       if (item.tag != make_tag(field.number, WireType::length_delimited)) continue;
       ++count;
       if (!good || item.begin == record.begin) continue;

@@ -154,7 +154,8 @@ class Arena {
   template <class T = void, std::ranges::forward_range R>
   [[nodiscard]] auto array(R&& values) {
     using Source = std::ranges::range_value_t<R>;
-    using Default = std::conditional_t<detail::Textual<Source> && !detail::Text<Source>, String, Source>;
+    using Default =
+        std::conditional_t<detail::Textual<Source> && !detail::Text<Source>, String, Source>;
     using Element = std::conditional_t<std::is_void_v<T>, Default, T>;
     static_assert(detail::Plain<Element>, "wirespan: an arena holds only trivially copyable types");
     const auto capacity = static_cast<std::size_t>(std::ranges::distance(values));
@@ -236,11 +237,13 @@ class Arena {
       enter(state_.current->next);
       if (size <= state_.room) return;
     }
-    std::size_t block_size = state_.current != nullptr ? state_.current->size * 2 : first_block_size;
+    std::size_t block_size =
+        state_.current != nullptr ? state_.current->size * 2 : first_block_size;
     if (block_size > largest_growth) block_size = largest_growth;
     if (block_size < size + sizeof(Block)) block_size = size + sizeof(Block);
-    void* const memory =
-        upstream_.allocate != nullptr ? upstream_.allocate(upstream_.resource, block_size) : nullptr;
+    void* const memory = upstream_.allocate != nullptr
+                             ? upstream_.allocate(upstream_.resource, block_size)
+                             : nullptr;
     if (memory == nullptr) exhausted(size);
     add_block(memory, block_size);
   }

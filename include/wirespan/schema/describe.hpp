@@ -27,8 +27,15 @@ WIRESPAN_NOINLINE bool with_stack_memory(bool (*use)(void*, void*), void* contex
 template <class Facts>
 inline constexpr FieldDescriptor unplaced_field = [] {
   using Value = typename Facts::Value;
-  FieldDescriptor field{{}, nullptr, nullptr, nullptr, Facts::number, Facts::type, Facts::shape,
-                        Facts::rules, Facts::Code::wire_type,
+  FieldDescriptor field{{},
+                        nullptr,
+                        nullptr,
+                        nullptr,
+                        Facts::number,
+                        Facts::type,
+                        Facts::shape,
+                        Facts::rules,
+                        Facts::Code::wire_type,
                         {nullptr, Facts::Traits::default_address, nullptr}};
   if constexpr (Facts::type == FieldType::message) field.layout.message = &Codec<Value>::descriptor;
   if constexpr (std::is_enum_v<Value>) field.enumeration = &enum_descriptor<Value>;
@@ -58,26 +65,32 @@ template <class M>
 inline constexpr auto field_descriptors = describe_fields<M>(typename Schema<M>::Fields{});
 
 template <class M>
-inline constexpr MessageDescriptor message_descriptor = [] {
-  constexpr std::size_t scratch_size = std::bit_ceil(sizeof(M) | 127);
-  MessageDescriptor type{Schema<M>::name, field_descriptors<M>, {},
-                         requires { requires Schema<M>::message_set; },
-                         {&default_instance<M>, nullptr, sizeof(M), alignof(M), TableOf<M>::required,
-                          &Codec<M>::check, &with_stack_memory<scratch_size>}};
-  if constexpr (requires { Schema<M>::reserved_names; }) {
-    type.reserved_names = Schema<M>::reserved_names;
-  }
-  if constexpr (KeepsUnknownFields<M>) {
-    type.layout.unknown_fields = &default_instance<M>.unknown_fields;
-  }
-  return type;
-}();
-
+inline constexpr MessageDescriptor message_descriptor =
+                                       [] {
+                                         constexpr std::size_t scratch_size =
+                                             std::bit_ceil(sizeof(M) | 127);
+                                         MessageDescriptor type{
+                                             Schema<M>::name, field_descriptors<M>, {},
+                                             requires {requires Schema<M>::message_set;
+                                       },
+{
+  &default_instance<M>, nullptr, sizeof(M), alignof(M), TableOf<M>::required, &Codec<M>::check,
+      &with_stack_memory<scratch_size>
+}
+};
+if constexpr (requires { Schema<M>::reserved_names; }) {
+  type.reserved_names = Schema<M>::reserved_names;
+}
+if constexpr (KeepsUnknownFields<M>) {
+  type.layout.unknown_fields = &default_instance<M>.unknown_fields;
+}
+return type;
+}
+();
 }
 
 template <class M>
 const MessageDescriptor& Codec<M>::descriptor() {
   return detail::message_descriptor<M>;
 }
-
 }

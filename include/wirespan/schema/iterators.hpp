@@ -25,7 +25,11 @@ class Iterator {
 
   // Not defaulted, as `Iterator{}` would then clear the unused trail.
   Iterator() {}  // NOLINT(modernize-use-equals-default)
-  WIRESPAN_INLINE explicit Iterator(View view) { source_.start(view); }
+  template <class Start>
+    requires requires(Source source, Start start) { source.start(start); }
+  WIRESPAN_INLINE explicit Iterator(const Start& start) {
+    source_.start(start);
+  }
 
   WIRESPAN_INLINE reference operator*() const { return source_.read(); }
   WIRESPAN_INLINE Iterator& operator++() {

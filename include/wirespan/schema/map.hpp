@@ -58,8 +58,8 @@ class MapIndex : public std::span<const Entry<K, V>> {
 
   /// The value for `key`, or null. Takes logarithmic time.
   [[nodiscard]] const V* find(detail::Lookup<K> key) const {
-    const auto at = std::partition_point(this->begin(), this->end(),
-                                         [key](const Entry<K, V>& entry) { return entry.key < key; });
+    const auto at = std::partition_point(
+        this->begin(), this->end(), [key](const Entry<K, V>& entry) { return entry.key < key; });
     return at != this->end() && at->key == key ? &at->value : nullptr;
   }
 
@@ -74,8 +74,9 @@ class MapIndex : public std::span<const Entry<K, V>> {
 /// give the entries as written, also those that a later one supersedes; everything else sees only
 /// the last entry for each key.
 template <class K, class V, Rule KeyRules = Rule::none, Rule ValueRules = Rule::none>
-class Map : public detail::Sequence<
-                Entry<K, V>, detail::RecordSource<detail::EntryReader<K, V, KeyRules, ValueRules>>> {
+class Map
+    : public detail::Sequence<
+          Entry<K, V>, detail::RecordSource<detail::EntryReader<K, V, KeyRules, ValueRules>>> {
   using Reader = detail::EntryReader<K, V, KeyRules, ValueRules>;
   using Base = detail::Sequence<Entry<K, V>, detail::RecordSource<Reader>>;
 

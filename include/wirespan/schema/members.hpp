@@ -18,8 +18,14 @@ constexpr std::size_t value_size(FieldType type) {
   using enum FieldType;
   switch (type) {
     case boolean: return 1;
-    case int64: case uint64: case sint64: case fixed64: case sfixed64: case float64: return 8;
-    case string: case bytes: return sizeof(std::string_view);
+    case int64:
+    case uint64:
+    case sint64:
+    case fixed64:
+    case sfixed64:
+    case float64: return 8;
+    case string:
+    case bytes: return sizeof(std::string_view);
     case message: return sizeof(View);
     default: return 4;
   }
@@ -144,8 +150,8 @@ struct BasicInstance {
  private:
   /// The member of this object that lies where `other` does in the default instance.
   Memory* like(const void* other) const {
-    return object +
-           (static_cast<const Byte*>(other) - static_cast<const Byte*>(type->layout.default_instance));
+    return object + (static_cast<const Byte*>(other) -
+                     static_cast<const Byte*>(type->layout.default_instance));
   }
 };
 

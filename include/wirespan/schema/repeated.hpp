@@ -69,7 +69,9 @@ class Sequence {
   }
 
   /// Only for elements that this object has just copied.
-  std::span<T> own_elements() { return {static_cast<T*>(const_cast<void*>(view_.data)), view_.size}; }
+  std::span<T> own_elements() {
+    return {static_cast<T*>(const_cast<void*>(view_.data)), view_.size};
+  }
 
   View view_;
 
@@ -78,8 +80,8 @@ class Sequence {
 };
 
 template <class T, Rule Rules>
-using ElementSource = std::conditional_t<Scalar<T>, NumberSource<Coding<T, Rules>>,
-                                         RecordSource<PayloadReader<T>>>;
+using ElementSource =
+    std::conditional_t<Scalar<T>, NumberSource<Coding<T, Rules>>, RecordSource<PayloadReader<T>>>;
 
 }
 

@@ -24,10 +24,23 @@ constexpr Rule operator|(Rule a, Rule b) {
 
 /// The type of a field's values, as a .proto file names it.
 enum class FieldType : std::uint8_t {
-  int32, int64, uint32, uint64, sint32, sint64, boolean, enumeration,
-  fixed32, sfixed32, float32,
-  fixed64, sfixed64, float64,
-  string, bytes, message,
+  int32,
+  int64,
+  uint32,
+  uint64,
+  sint32,
+  sint64,
+  boolean,
+  enumeration,
+  fixed32,
+  sfixed32,
+  float32,
+  fixed64,
+  sfixed64,
+  float64,
+  string,
+  bytes,
+  message,
 };
 
 /// How a field holds its values.
@@ -77,10 +90,10 @@ template <std::size_t N>
 Constant(const char (&)[N]) -> Constant<char, N>;
 
 template <class T>
-concept Scalar = std::same_as<T, std::int32_t> || std::same_as<T, std::int64_t> ||
-                 std::same_as<T, std::uint32_t> || std::same_as<T, std::uint64_t> ||
-                 std::same_as<T, bool> || std::same_as<T, float> || std::same_as<T, double> ||
-                 (std::is_enum_v<T> && sizeof(T) == 4);
+concept Scalar =
+    std::same_as<T, std::int32_t> || std::same_as<T, std::int64_t> ||
+    std::same_as<T, std::uint32_t> || std::same_as<T, std::uint64_t> || std::same_as<T, bool> ||
+    std::same_as<T, float> || std::same_as<T, double> || (std::is_enum_v<T> && sizeof(T) == 4);
 
 constexpr WireType wire_type_of(FieldType type, Rule rules) {
   if (type <= FieldType::enumeration) return WireType::varint;

@@ -52,16 +52,19 @@ struct Cursor {
 };
 
 template <class Facts>
-inline constexpr bool is_scannable = Facts::tag < 0x4000 && !has_rule(Facts::rules, Rule::group) &&
-                                     !(Facts::shape >= Shape::repeated && has_rule(Facts::rules, Rule::closed));
+inline constexpr bool is_scannable =
+    Facts::tag < 0x4000 && !has_rule(Facts::rules, Rule::group) &&
+    !(Facts::shape >= Shape::repeated && has_rule(Facts::rules, Rule::closed));
 
 template <std::uint32_t Tag>
 inline constexpr std::size_t tag_size = varint_size(Tag);
 
-template <class M, bool Checks, bool Fills>
+enum class Checking : std::uint8_t { none, this_level, all_levels };
+
+template <class M, Checking Checks, bool Fills>
 WIRESPAN_INLINE bool scan(M* out, Cursor cursor, Checker* checker, int depth);
 
-template <bool Checks, bool Fills>
+template <Checking Checks, bool Fills>
 struct Scanner : Cursor {
   Checker* checker;
   int depth;
@@ -92,7 +95,7 @@ struct Scanner : Cursor {
     }
   }
 
- private:
+  /// Takes one record whose tag is at `p`. False if it is not plainly good.
   template <class Facts>
   WIRESPAN_INLINE bool record([[maybe_unused]] typename Facts::Member* member) {
     using Code = typename Facts::Code;
@@ -108,7 +111,7 @@ struct Scanner : Cursor {
     } else {
       Range payload{};
       if (WIRESPAN_UNLIKELY(!read_payload(after_tag, end, payload))) return false;
-      if constexpr (Checks) {
+      if constexpr (Checks != Checking::none) {
         if (WIRESPAN_UNLIKELY(!is_good<Facts>(payload))) return false;
       }
       if constexpr (stores && Facts::type == FieldType::message) {
@@ -121,6 +124,7 @@ struct Scanner : Cursor {
     return true;
   }
 
+ private:
   template <class Member, class Value>
   WIRESPAN_INLINE static void assign(Member& member, Value value) {
     if constexpr (MemberTraits<Member>::shape == Shape::oneof) {
@@ -134,11 +138,11 @@ struct Scanner : Cursor {
   template <class Facts>
   WIRESPAN_INLINE bool is_good([[maybe_unused]] Range payload) {
     using Value = typename Facts::Value;
-    if constexpr (Facts::type == FieldType::message) {
+    if constexpr (Facts::type == FieldType::message && Checks == Checking::all_levels) {
       if (WIRESPAN_UNLIKELY(depth <= 0)) return false;
       if constexpr (Facts::shape == Shape::map) {
-        failed = !scan<Value, true, false>(nullptr, {payload.begin, payload.end, limit}, checker,
-                                           depth - 1);
+        failed = !scan<Value, Checks, false>(nullptr, {payload.begin, payload.end, limit}, checker,
+                                             depth - 1);
       } else {
         failed = !Codec<Value>::check(payload.begin, payload.end, *checker, depth - 1);
       }
@@ -162,7 +166,7 @@ WIRESPAN_INLINE typename F::Facts::Member* member_if([[maybe_unused]] M* message
   }
 }
 
-template <class M, bool Checks, bool Fills, std::size_t... I>
+template <class M, Checking Checks, bool Fills, std::size_t... I>
 WIRESPAN_INLINE void scan_fields([[maybe_unused]] M* out, Scanner<Checks, Fills>& scanner,
                                  std::index_sequence<I...>) {
   static_cast<void>((scanner.more() && ... &&
@@ -173,7 +177,8 @@ WIRESPAN_INLINE void scan_fields([[maybe_unused]] M* out, Scanner<Checks, Fills>
 /// What the quick scan leaves, for a message in one piece that starts at `begin`.
 WIRESPAN_NOINLINE inline void fill_after_scan(DescriptorGetter type, void* out, const Byte* begin,
                                               const Byte* p, const Byte* end, const Byte* limit) {
-  fill_rest({&type(), static_cast<Byte*>(out)}, p, {View::of_wire({begin, end}, limit), {begin, end}});
+  fill_rest({&type(), static_cast<Byte*>(out)}, p,
+            {View::of_wire({begin, end}, limit), {begin, end}});
 }
 
 WIRESPAN_NOINLINE inline bool check_after_scan(const Byte* p, const Byte* end, Checker& checker,
@@ -183,19 +188,20 @@ WIRESPAN_NOINLINE inline bool check_after_scan(const Byte* p, const Byte* end, C
 }
 
 /// Checks a message in one piece, or reads it into the default instance `out`, or both.
-template <class M, bool Checks, bool Fills>
+template <class M, Checking Checks, bool Fills>
 WIRESPAN_INLINE bool scan(M* out, Cursor cursor, Checker* checker, int depth) {
   Scanner<Checks, Fills> scanner{cursor, checker, depth};
   scan_fields(out, scanner, std::make_index_sequence<scanned_fields<M>>{});
   if (WIRESPAN_LIKELY(scanner.p == cursor.end)) {
-    if constexpr (constexpr std::uint64_t required = TableOf<M>::required; Checks && required != 0) {
+    if constexpr (constexpr std::uint64_t required = TableOf<M>::required;
+                  Checks != Checking::none && required != 0) {
       if (WIRESPAN_UNLIKELY((scanner.seen & required) != required || TableOf<M>::size > 64)) {
         checker->needs_walk = true;
       }
     }
     return true;
   }
-  if constexpr (Checks) {
+  if constexpr (Checks != Checking::none) {
     if (scanner.failed || !check_after_scan(scanner.p, cursor.end, *checker, depth, scanner.seen,
                                             &Codec<M>::descriptor)) {
       return false;
@@ -213,7 +219,8 @@ template <class M>
 M Codec<M>::read(detail::View view) {
   M message{};
   if (WIRESPAN_LIKELY(view.is(detail::View::adjacent))) {
-    detail::scan<M, false, true>(&message, {view.begin(), view.end(), view.limit()}, nullptr, 0);
+    detail::scan<M, detail::Checking::none, true>(
+        &message, {view.begin(), view.end(), view.limit()}, nullptr, 0);
   } else if (view.is_split()) {
     detail::fill(detail::mutable_instance_of(message), view);
   } else if (view.data != nullptr) {
@@ -225,14 +232,15 @@ M Codec<M>::read(detail::View view) {
 template <class M>
 bool Codec<M>::check(const detail::Byte* p, const detail::Byte* end, detail::Checker& checker,
                      int depth) {
-  return detail::scan<M, true, false>(nullptr, {p, end, checker.limit}, &checker, depth);
+  return detail::scan<M, detail::Checking::all_levels, false>(nullptr, {p, end, checker.limit},
+                                                              &checker, depth);
 }
 
 template <class M>
 M Codec<M>::check_and_read(const detail::Byte* p, const detail::Byte* end, detail::Checker& checker,
                            int depth) {
   M message{};
-  detail::scan<M, true, true>(&message, {p, end, end}, &checker, depth);
+  detail::scan<M, detail::Checking::all_levels, true>(&message, {p, end, end}, &checker, depth);
   return message;
 }
 

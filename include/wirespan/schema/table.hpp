@@ -87,31 +87,34 @@ struct FieldFacts {
                 "wirespan: a field number must lie between 1 and 536,870,911");
   static_assert(Number < 19000 || Number > 19999,
                 "wirespan: the field numbers 19,000 to 19,999 are reserved by protobuf");
-  static_assert(Traits::known,
-                "wirespan: this member has the wrong type for a field. Use int32_t, int64_t, "
-                "uint32_t, uint64_t, bool, float, double, a 32-bit enum, String or Bytes, plain or "
-                "in an Optional, Repeated or Map; for a message that has a Schema, Lazy or Repeated");
+  static_assert(
+      Traits::known,
+      "wirespan: this member has the wrong type for a field. Use int32_t, int64_t, "
+      "uint32_t, uint64_t, bool, float, double, a 32-bit enum, String or Bytes, plain or "
+      "in an Optional, Repeated or Map; for a message that has a Schema, Lazy or Repeated");
   static_assert(!has_rule(rules, Rule::zigzag) || type == FieldType::sint32 ||
                     type == FieldType::sint64,
                 "wirespan: Rule::zigzag is only for int32_t and int64_t, and not with Rule::fixed");
   static_assert(!has_rule(rules, Rule::fixed) ||
                     (std::integral<Value> && type != FieldType::boolean),
                 "wirespan: Rule::fixed is only for integers");
-  static_assert(!has_rule(rules, Rule::closed) || shape == Shape::map ||
-                    (NamedEnum<Value> && shape != Shape::implicit),
-                "wirespan: Rule::closed needs an enum that has a Schema, and a member with presence");
+  static_assert(
+      !has_rule(rules, Rule::closed) || shape == Shape::map ||
+          (NamedEnum<Value> && shape != Shape::implicit),
+      "wirespan: Rule::closed needs an enum that has a Schema, and a member with presence");
   static_assert(!has_rule(rules, Rule::unchecked_utf8) || type == FieldType::string,
                 "wirespan: Rule::unchecked_utf8 is only for a String");
-  static_assert(!has_rule(rules, Rule::group) || (type == FieldType::message && shape != Shape::map),
+  static_assert(!has_rule(rules, Rule::group) ||
+                    (type == FieldType::message && shape != Shape::map),
                 "wirespan: Rule::group is only for a sub-message");
   static_assert(!has_rule(rules, Rule::required) || shape == Shape::optional,
                 "wirespan: a required field must be an Optional or a Lazy");
   static_assert(!has_rule(rules, Rule::unpacked) || (shape == Shape::repeated && is_scalar(type)),
                 "wirespan: Rule::unpacked is only for repeated numbers");
-  static_assert(shape < Shape::repeated ||
-                    !has_rule(TableRules,
-                              Rule::zigzag | Rule::fixed | Rule::closed | Rule::unchecked_utf8),
-                "wirespan: the rule of a repeated field's values goes in its type: Repeated<T, rule>");
+  static_assert(
+      shape < Shape::repeated ||
+          !has_rule(TableRules, Rule::zigzag | Rule::fixed | Rule::closed | Rule::unchecked_utf8),
+      "wirespan: the rule of a repeated field's values goes in its type: Repeated<T, rule>");
 };
 
 }
@@ -218,9 +221,10 @@ struct TableOf<M, Table<Fields...>> {
                 "wirespan: this table uses a field number twice");
   static_assert(ordered({Fields::number...}, [](auto a, auto b) { return a <= b; }),
                 "wirespan: a table must list its fields in ascending order of number, each once");
-  static_assert(KeepsUnknownFields<M> || requires { requires Schema<M>::discards_unknown_fields; },
-                "wirespan: give the struct a last member `UnknownFields<M> unknown_fields{};`, or "
-                "say `static constexpr bool discards_unknown_fields = true;` in its Schema");
+  static_assert(
+      KeepsUnknownFields<M> || requires { requires Schema<M>::discards_unknown_fields; },
+      "wirespan: give the struct a last member `UnknownFields<M> unknown_fields{};`, or "
+      "say `static constexpr bool discards_unknown_fields = true;` in its Schema");
 
   /// The `seen_bit`s without which a message may be incomplete. A map entry without its message
   /// stands for an empty one, which may lack required fields.
@@ -228,9 +232,9 @@ struct TableOf<M, Table<Fields...>> {
     constexpr bool entry = requires { Schema<M>::map_entry; };
     std::uint64_t bits = 0;
     std::size_t index = 0;
-    for (const bool needed : std::initializer_list<bool>{
-             (has_rule(Fields::Facts::rules, Rule::required) ||
-              (entry && Fields::Facts::type == FieldType::message))...}) {
+    for (const bool needed :
+         std::initializer_list<bool>{(has_rule(Fields::Facts::rules, Rule::required) ||
+                                      (entry && Fields::Facts::type == FieldType::message))...}) {
       bits |= needed ? seen_bit(index) : 0;
       ++index;
     }

@@ -32,7 +32,8 @@ class UnknownCursor {
         return false;
       }
       const FieldDescriptor* const owner = field_for(*type_, read.tag);
-      if (wire_type_of(read.tag) == WireType::end_group || !ownership(owner, read).unknown) continue;
+      if (wire_type_of(read.tag) == WireType::end_group || !ownership(owner, read).unknown)
+        continue;
       if (owner != nullptr && owner->shape == Shape::repeated) {
         run_field_ = owner;
         run_ = read.payload;

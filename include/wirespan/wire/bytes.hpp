@@ -13,9 +13,9 @@ namespace wirespan::inline WIRESPAN_ABI {
 namespace detail {
 
 template <class T>
-concept ByteLike = std::same_as<T, std::byte> || std::same_as<T, char> ||
-                   std::same_as<T, unsigned char> || std::same_as<T, signed char> ||
-                   std::same_as<T, char8_t>;
+concept ByteLike =
+    std::same_as<T, std::byte> || std::same_as<T, char> || std::same_as<T, unsigned char> ||
+    std::same_as<T, signed char> || std::same_as<T, char8_t>;
 
 template <class R>
 concept ByteRange = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
@@ -23,9 +23,8 @@ concept ByteRange = std::ranges::contiguous_range<R> && std::ranges::sized_range
 
 /// A `char` array is left out: it may or may not end at a NUL.
 template <class R>
-concept ByteSource =
-    ByteRange<R> && !(std::is_array_v<std::remove_cvref_t<R>> &&
-                      std::same_as<std::ranges::range_value_t<R>, char>);
+concept ByteSource = ByteRange<R> && !(std::is_array_v<std::remove_cvref_t<R>> &&
+                                       std::same_as<std::ranges::range_value_t<R>, char>);
 
 /// Memory to write into, which outlives the call.
 template <class R>
@@ -103,7 +102,8 @@ class Bytes {
   template <class R>
     requires(!std::same_as<std::remove_cvref_t<R>, Bytes> && detail::ByteSource<R> &&
              detail::Lasting<R>)
-  constexpr Bytes(R&& bytes) : text_(characters(std::ranges::data(bytes)), std::ranges::size(bytes)) {}
+  constexpr Bytes(R&& bytes)
+      : text_(characters(std::ranges::data(bytes)), std::ranges::size(bytes)) {}
 
   template <class R>
     requires(!std::same_as<std::remove_cvref_t<R>, Bytes> && detail::ByteSource<R> &&

@@ -27,8 +27,10 @@
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && \
     !defined(WIRESPAN_ASAN)
 #define WIRESPAN_INLINE [[gnu::always_inline]] inline
+#define WIRESPAN_INLINE_LAMBDA __attribute__((always_inline))
 #else
 #define WIRESPAN_INLINE inline
+#define WIRESPAN_INLINE_LAMBDA
 #endif
 
 #if defined(__GNUC__)

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "config.hpp"
 
@@ -32,6 +33,7 @@ enum class ErrorCode : std::uint8_t {
   buffer_too_small,   ///< See `Error::size_needed`.
   buffer_in_use,      ///< The message refers to bytes inside the output buffer.
   wrong_type,         ///< Another type than the one asked for.
+  no_such_field,      ///< A name or number that the message does not have.
   checksum_mismatch,  ///< A TFRecord checksum is wrong.
   io_failure,         ///< A stream or sink failed.
   writer_busy,        ///< A `Writer` was used while one of its sub-messages was open.
@@ -55,6 +57,7 @@ struct ErrorDetails {
   std::uint64_t offset = nowhere;
   std::size_t size_needed = 0;
   const char* subject = nullptr;  ///< What was being read: "string", "record", ...
+  std::string_view type_name{};   ///< Follows the subject.
   const char* hint = nullptr;
   std::uint32_t step_count = 0;
   std::uint32_t missing_count = 0;
@@ -102,6 +105,7 @@ constexpr const char* describe(ErrorCode code) {
     case ErrorCode::buffer_too_small: return "buffer too small";
     case ErrorCode::buffer_in_use: return "the message refers to bytes inside the output buffer";
     case ErrorCode::wrong_type: return "wrong type";
+    case ErrorCode::no_such_field: return "no such field";
     case ErrorCode::checksum_mismatch: return "checksum mismatch";
     case ErrorCode::io_failure: return "input or output failed";
     case ErrorCode::writer_busy: return "a writer was used while its sub-message was open";
@@ -147,7 +151,8 @@ class Error {
         continue;
       }
       text += name;
-      if (index != detail::PathStep::no_index) text.append("[").append(std::to_string(index)) += ']';
+      if (index != detail::PathStep::no_index)
+        text.append("[").append(std::to_string(index)) += ']';
     }
     return text;
   }
@@ -158,6 +163,7 @@ class Error {
     const ErrorDetails all = details();
     std::string text = detail::describe(code_);
     if (all.subject != nullptr) text.append(" ").append(all.subject);
+    if (!all.type_name.empty()) text.append(" ").append(all.type_name);
     if (all.missing_count != 0) text += all.missing_count == 1 ? " field" : " fields";
     for (std::uint32_t i = 0; i < all.missing_count && i < ErrorDetails::kept_missing; ++i) {
       text.append(i == 0 ? " " : ", ").append(all.missing[i]);

@@ -18,8 +18,8 @@ concept Lasting = std::is_lvalue_reference_v<T> || std::is_pointer_v<std::remove
                   std::ranges::enable_borrowed_range<std::remove_cvref_t<T>>;
 
 template <class T>
-concept Textual = std::convertible_to<T, std::string_view> &&
-                  !std::is_null_pointer_v<std::remove_cvref_t<T>>;
+concept Textual =
+    std::convertible_to<T, std::string_view> && !std::is_null_pointer_v<std::remove_cvref_t<T>>;
 
 }
 

@@ -90,9 +90,15 @@ class RawWriter {
       invalid_tag_ = true;
     }
   }
-  void varint(std::uint32_t number, std::uint64_t value) { write({number, WireType::varint, value}); }
-  void fixed32(std::uint32_t number, std::uint32_t bits) { write({number, WireType::fixed32, bits}); }
-  void fixed64(std::uint32_t number, std::uint64_t bits) { write({number, WireType::fixed64, bits}); }
+  void varint(std::uint32_t number, std::uint64_t value) {
+    write({number, WireType::varint, value});
+  }
+  void fixed32(std::uint32_t number, std::uint32_t bits) {
+    write({number, WireType::fixed32, bits});
+  }
+  void fixed64(std::uint32_t number, std::uint64_t bits) {
+    write({number, WireType::fixed64, bits});
+  }
   /// A string, bytes, a packed run or an encoded sub-message.
   void bytes(std::uint32_t number, Bytes payload) {
     write({number, WireType::length_delimited, 0, payload});
