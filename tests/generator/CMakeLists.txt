@@ -1,0 +1,40 @@
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+set(shapes schemas/shapes.proto schemas/with-dashes/re-export.proto
+           schemas/with-dashes/no-package.proto)
+wirespan_generate(hostile_schemas IMPORT_DIRS schemas
+  PROTOS ${shapes} schemas/legacy.proto schemas/names.proto)
+wirespan_add_oracle(hostile_oracle PROTOS ${shapes} IMPORT_DIRS schemas)
+wirespan_add_test(generator_test SOURCES hostile_test.cpp libprotobuf_test.cpp
+  LIBRARIES hostile_schemas hostile_oracle)
+
+if(WIRESPAN_NEWEST_PROTOC)
+  wirespan_generate(edition_schemas IMPORT_DIRS schemas PROTOC ${WIRESPAN_NEWEST_PROTOC}
+    PROTOS schemas/edition_2023.proto schemas/edition_2024.proto)
+  target_sources(generator_test PRIVATE editions_test.cpp)
+  target_link_libraries(generator_test PRIVATE edition_schemas)
+else()
+  add_test(NAME generator_editions
+           COMMAND ${CMAKE_COMMAND} -E echo "skipped: WIRESPAN_NEWEST_PROTOC is not set")
+  set_tests_properties(generator_editions PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+endif()
+
+# One class of a script's cases. Those that only run the plugin are worth running under sanitizers.
+function(add_script_test script class labels)
+  _wirespan_find_plugin(plugin dependency)
+  string(TOLOWER generator_${class} name)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E env
+    PLUGIN=${plugin} PROTOC=${WIRESPAN_PROTOC} NEWEST_PROTOC=${WIRESPAN_NEWEST_PROTOC}
+    COMPILER=${CMAKE_CXX_COMPILER} "COMPILER_FLAGS=${CMAKE_CXX_FLAGS}"
+    ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${class})
+  set_tests_properties(${name} PROPERTIES
+    LABELS "${labels}" SKIP_REGULAR_EXPRESSION "all cases were skipped" TIMEOUT 600)
+endfunction()
+
+add_script_test(plugin_test.py Refusals "")
+add_script_test(plugin_test.py Hashes "")
+add_script_test(plugin_test.py Includes compile)
+add_script_test(plugin_test.py Text compile)
+add_script_test(plugin_test.py Size compile)
+add_script_test(shipped_test.py Fresh "")
+add_script_test(shipped_test.py Corpus compile)
