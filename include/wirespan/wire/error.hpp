@@ -41,6 +41,8 @@ enum class ErrorCode : std::uint8_t {
 
 namespace detail {
 
+struct Access;
+
 /// One step of a field path. Without a name, `index` is the number of an unknown field.
 struct PathStep {
   static constexpr std::uint32_t no_index = 0xffffffff;
@@ -191,6 +193,8 @@ class Error {
   }
 
  private:
+  friend struct detail::Access;
+
   [[nodiscard]] detail::ErrorDetails details() const {
     return code_ == ErrorCode::ok ? detail::ErrorDetails{} : details_;
   }

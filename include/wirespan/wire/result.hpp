@@ -15,6 +15,7 @@ namespace detail {
 struct Access {
   static constexpr auto& view(auto& member) { return member.view_; }
   static constexpr auto& value(auto& holder) { return holder.value_; }
+  static ErrorDetails details(const Error& error) { return error.details(); }
 };
 
 /// What `Result` and `Maybe` share. A temporary hands out only values, as a reference into it would
