@@ -16,6 +16,11 @@ constexpr std::uint32_t tag_of(const FieldDescriptor& field) {
 
 /// Writes repeated numbers value by value, packed or not as their field says.
 inline void write_numbers(Output& out, const FieldDescriptor& field, View view) {
+  if (is_packed(field) && !view.is_wire() && little_endian && field.wire_type != WireType::varint) {
+    const std::size_t size = view.size * value_size(field.type);
+    out.open(tag_of(field), size);
+    return out.payload({view.begin(), view.begin() + size});
+  }
   const auto write_all = [&](Output& to) {
     ElementCursor cursor(field, view);
     for (Datum value; cursor.next(value);) {
@@ -29,9 +34,6 @@ inline void write_numbers(Output& out, const FieldDescriptor& field, View view) 
     if (measure.size() == 0) return;
     out.open(tag_of(field), measure.size());
   }
-  const bool as_is =
-      is_packed(field) && !view.is_wire() && little_endian && field.wire_type != WireType::varint;
-  if (as_is) return out.payload({view.begin(), view.begin() + view.size * value_size(field.type)});
   write_all(out);
 }
 

@@ -33,4 +33,11 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& s
   return stream << detail::PrintingNeedsTextHpp<M>::one_line(message);
 }
 
+/// The same for `absl::StrCat`, `StrFormat` and `LOG`. Needs text.hpp, and nothing of Abseil.
+template <class Sink, Message M>
+  requires requires { sizeof(detail::PrintingNeedsTextHpp<M>); }
+void AbslStringify(Sink& sink, const M& message) {
+  sink.Append(detail::PrintingNeedsTextHpp<M>::one_line(message));
+}
+
 }
