@@ -9,12 +9,14 @@
 #include "round_trip.hpp"
 
 // As a build or a system header would define them.
+// NOLINTBEGIN(readability-identifier-naming)
 #undef linux
 #define linux 1
 #define DEBUG 1
 #define ERROR 0
 #define major(device) 0
 #define min(a, b) 0
+// NOLINTEND(readability-identifier-naming)
 
 #include "legacy.wirespan.hpp"
 #include "names.wirespan.hpp"
