@@ -229,7 +229,7 @@ struct TableOf<M, Table<Fields...>> {
   /// The `seen_bit`s without which a message may be incomplete. A map entry without its message
   /// stands for an empty one, which may lack required fields.
   static constexpr std::uint64_t required = [] {
-    constexpr bool entry = requires { Schema<M>::map_entry; };
+    [[maybe_unused]] constexpr bool entry = requires { Schema<M>::map_entry; };
     std::uint64_t bits = 0;
     std::size_t index = 0;
     for (const bool needed :

@@ -1,0 +1,144 @@
+// Mistakes that must not compile. Those in the first half are proved by static_assert. For those
+// in the second, mistakes.cmake builds this file with MISTAKES and reads the compiler's words.
+#include <string>
+#include <vector>
+
+#include <wirespan/tensorflow/core/framework/attr_value.wirespan.hpp>
+#include <wirespan/tensorflow/core/framework/device_attributes.wirespan.hpp>
+#include <wirespan/wirespan.hpp>
+
+namespace {
+
+namespace tf = tensorflow::wire;
+using tf::DeviceAttributes;
+using tf::DeviceLocality;
+using wirespan::Owned;
+using wirespan::Result;
+
+template <class Input>
+concept Decodes = requires { wirespan::decode<DeviceAttributes>(std::declval<Input>()); };
+static_assert(Decodes<std::string&> && Decodes<const std::vector<std::uint8_t>&>);
+static_assert(Decodes<std::string_view> && Decodes<std::span<const std::byte>>);
+static_assert(!Decodes<std::string> && !Decodes<const std::string> && !Decodes<std::vector<char>>);
+static_assert(!Decodes<const char*>, "it would stop at the first NUL");
+
+template <class Input>
+concept Peeks = requires { wirespan::peek<DeviceAttributes>(std::declval<Input>()); };
+static_assert(Peeks<std::string&> && !Peeks<std::string>);
+
+template <class Member>
+constexpr bool borrows_only_named_text = std::is_assignable_v<Member&, std::string&> &&
+                                         std::is_assignable_v<Member&, std::string_view> &&
+                                         !std::is_assignable_v<Member&, std::string> &&
+                                         !std::is_assignable_v<Member&, const std::string>;
+static_assert(borrows_only_named_text<wirespan::String> &&
+              borrows_only_named_text<wirespan::Bytes>);
+static_assert(borrows_only_named_text<wirespan::Optional<wirespan::String>>);
+static_assert(borrows_only_named_text<wirespan::Optional<wirespan::Bytes>>);
+static_assert(borrows_only_named_text<decltype(tf::AttrValue::Value::placeholder)>);
+
+using Numbers = wirespan::Repeated<std::int32_t>;
+static_assert(std::is_assignable_v<Numbers&, std::vector<std::int32_t>&>);
+static_assert(!std::is_assignable_v<Numbers&, std::vector<std::int32_t>>);
+static_assert(!std::is_assignable_v<Numbers&, std::initializer_list<std::int32_t>>);
+static_assert(
+    !std::is_assignable_v<Numbers&, wirespan::Repeated<std::int32_t, wirespan::Rule::zigzag>>);
+using Counts = wirespan::Map<wirespan::String, bool>;
+static_assert(std::is_assignable_v<Counts&, std::vector<Counts::value_type>&>);
+static_assert(!std::is_assignable_v<Counts&, std::vector<Counts::value_type>>);
+
+using Locality = wirespan::Lazy<DeviceLocality>;
+static_assert(std::is_assignable_v<Locality&, DeviceLocality*>);
+static_assert(!std::is_assignable_v<Locality&, DeviceLocality&> &&
+              !std::is_assignable_v<Locality&, DeviceLocality>);
+static_assert(!std::is_assignable_v<Locality&, wirespan::Peek<DeviceLocality>>);
+
+template <class T>
+concept HasArrow = requires { std::declval<T>().operator->(); };
+static_assert(HasArrow<Result<DeviceLocality>&> && !HasArrow<Result<DeviceLocality>>);
+static_assert(HasArrow<wirespan::Maybe<DeviceLocality>&> &&
+              !HasArrow<wirespan::Maybe<DeviceLocality>>);
+static_assert(HasArrow<Owned<DeviceLocality>&> && !HasArrow<Owned<DeviceLocality>>);
+static_assert(!HasArrow<Locality&>);
+static_assert(std::same_as<decltype(*std::declval<Result<DeviceLocality>>()), DeviceLocality>);
+
+template <class M>
+concept EditsLinks = requires(wirespan::Arena arena) { std::declval<M>().links.edit(arena); };
+static_assert(EditsLinks<DeviceLocality&> && !EditsLinks<decltype(Locality{}())>);
+static_assert(std::is_const_v<decltype(Locality{}())>, "a change to it would be lost");
+static_assert(std::is_const_v<decltype(tf::AttrValue{}.value.tensor())>);
+static_assert(std::is_const_v<decltype(*tf::LocalLinks{}.link.begin())>);
+
+template <class T>
+concept Subscripts = requires(T values) { values[0]; };
+static_assert(Subscripts<std::span<const std::int32_t>> && !Subscripts<Numbers>);
+
+static_assert(std::ranges::forward_range<Numbers> && std::ranges::forward_range<Counts>);
+static_assert(std::ranges::forward_range<wirespan::UnknownFields<DeviceLocality>>);
+static_assert(std::ranges::forward_range<wirespan::PeekRepeated<DeviceLocality>>);
+static_assert(std::is_trivially_copyable_v<tf::AttrValue> && std::is_aggregate_v<tf::AttrValue>);
+static_assert(sizeof(Numbers) <= 16 && sizeof(Locality) <= 16 && sizeof(Counts) <= 16);
+
+}
+
+#if defined(MISTAKES)
+
+using wirespan::Field;
+using wirespan::Rule;
+using wirespan::Table;
+
+template <int Id>
+struct Sample {
+  std::int32_t a{};
+  std::int32_t b{};
+  std::string owned_text{};
+};
+template <int Id>
+struct Plain {
+  std::int32_t a{};
+  std::int32_t b{};
+  short narrow{};
+  float real{};
+};
+
+#define MISTAKE(Struct, ...)                              \
+  template <>                                             \
+  struct wirespan::Schema<Struct> {                       \
+    using M = Struct;                                     \
+    static constexpr std::string_view name = "M";         \
+    static constexpr bool discards_unknown_fields = true; \
+    using Fields = Table<__VA_ARGS__>;                    \
+  };                                                      \
+  template struct wirespan::detail::TableOf<Struct>
+
+// says: this table uses a field number twice
+MISTAKE(Plain<1>, Field<1, "a", &M::a>, Field<1, "b", &M::b>);
+// says: in ascending order of number
+MISTAKE(Plain<2>, Field<2, "a", &M::a>, Field<1, "b", &M::b>);
+// says: 19,000 to 19,999 are reserved
+MISTAKE(Plain<3>, Field<19000, "a", &M::a>);
+// says: a field number must lie between 1 and
+MISTAKE(Plain<4>, Field<536870912, "a", &M::a>);
+// says: this member has the wrong type for a field
+MISTAKE(Plain<5>, Field<1, "narrow", &M::narrow>);
+// says: Rule::zigzag is only for int32_t and int64_t
+MISTAKE(Plain<6>, Field<1, "real", &M::real, Rule::zigzag>);
+// says: a required field must be an Optional or a Lazy
+MISTAKE(Plain<7>, Field<1, "a", &M::a, Rule::required>);
+// says: this table lists a member of another struct
+MISTAKE(Plain<8>, Field<1, "a", &Plain<7>::a>);
+// says: a message must be a plain, trivially copyable struct
+MISTAKE(Sample<1>, Field<1, "a", &M::a>);
+
+// says: give the struct a last member
+template <>
+struct wirespan::Schema<Plain<9>> {
+  static constexpr std::string_view name = "M";
+  using Fields = Table<Field<1, "a", &Plain<9>::a>>;
+};
+const auto forgets_unknown_fields = wirespan::decode<Plain<9>>("");
+
+// says: this is not a field of this message
+const auto peeks_at_another = wirespan::peek<DeviceLocality>("").get<&DeviceAttributes::name>();
+
+#endif

@@ -1,0 +1,59 @@
+// Every row of cases.tsv: its verdict, and its canonical bytes by every route.
+#include "helpers.hpp"
+
+namespace {
+
+template <class M>
+void check_case(const support::WireCase& row) {
+  const wirespan::Extensions known =
+      wirespan::extensions<p2::x_i32, p2::x_leaf, p2::x_packed, p2::x_hue>;
+  const wirespan::EncodeOptions canonical{.canonical = true, .extensions = known};
+
+  const auto message = wirespan::decode<M>(row.input, {.extensions = known});
+  INFO(message.error().message());
+  REQUIRE(message.has_value() == (row.verdict == "ok"));
+  CHECK(wirespan::validate<M>(row.input, {.extensions = known}).has_value() == message.has_value());
+  CHECK(wirespan::peek<M>(row.input).decode({.extensions = known}).has_value() ==
+        message.has_value());
+  if (!message) {
+    CHECK(message.error().offset() <= row.input.size());
+    const bool well_formed = row.name.find("required") != std::string::npos;
+    CHECK((message.error().code() == ErrorCode::missing_required) == well_formed);
+    CHECK(wirespan::validate<M>(row.input, {.partial = true}).has_value() == well_formed);
+    return;
+  }
+
+  const std::string expected = hex_of(*message, canonical);
+  if (row.canonical) CHECK(expected == support::to_hex(*row.canonical));
+  const auto rebuilt = parse_hex<M>(expected);
+  CHECK(wirespan::equal(*rebuilt, *message, known));
+
+  const std::string passed = hex_of(*message);
+  CHECK(*wirespan::encoded_size(*message) * 2 == passed.size());
+  const auto passed_through = parse_hex<M>(passed);
+  CHECK(hex_of(*passed_through, canonical) == expected);
+
+  const wirespan::Owned<M> copy(*message);
+  CHECK(hex_of(*copy, canonical) == expected);
+  CHECK(wirespan::hash(*copy) == wirespan::hash(*message));
+}
+
+}
+
+TEST_CASE("the wire cases get their verdicts and canonical bytes") {
+  const std::vector<support::WireCase> rows = support::wire_cases();
+  REQUIRE(rows.size() > 130);
+  for (const support::WireCase& row : rows) {
+    INFO(row.name);
+    if (row.message == wirespan::type_name<p3::All>) {
+      check_case<p3::All>(row);
+    } else if (row.message == wirespan::type_name<p2::All>) {
+      check_case<p2::All>(row);
+    } else if (row.message == wirespan::type_name<p2::Need>) {
+      check_case<p2::Need>(row);
+    } else {
+      REQUIRE(row.message == wirespan::type_name<p2::NeedBox>);
+      check_case<p2::NeedBox>(row);
+    }
+  }
+}
