@@ -1,0 +1,23 @@
+// Reading the text format. It needs Abseil: link `wirespan::text_parser`.
+#pragma once
+
+#include "adapters/text/parser.hpp"
+#include "text.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+/// The message that UTF-8 text describes. It borrows from `arena`, never from the text. After an
+/// error the arena keeps what was read. Takes linear time, and uses the heap for scratch.
+template <Message M>
+Result<M, ParseError> from_text(std::string_view text, Arena& arena,
+                                const ParseOptions& options = {}) {
+  return detail::parse<detail::TextParser, M>(text, arena, options);
+}
+
+/// The same, in an arena of its own.
+template <Message M>
+Result<Owned<M>, ParseError> from_text(std::string_view text, const ParseOptions& options = {}) {
+  return detail::parse<detail::TextParser, M>(text, options);
+}
+
+}
