@@ -1,0 +1,181 @@
+// Records and single messages over std::istream and std::ostream. Open files in binary mode.
+#pragma once
+
+#include <istream>
+#include <ostream>
+
+#include "adapters/pinned.hpp"
+#include "records.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+/// The end of the input is not a failure here, so it neither throws nor stays in the stream's
+/// state, and a file that grows can be read on. A real failure stays, and throws if it should.
+template <std::invocable Read>
+auto read_past_end(std::istream& in, Read read) {
+  const std::ios::iostate throwing = in.exceptions();
+  in.exceptions(std::ios::goodbit);
+  const auto result = read();
+  if (in.eof() && !in.bad()) in.clear();
+  in.exceptions(throwing);
+  return result;
+}
+
+/// False for a stream that has failed.
+inline bool at_end(std::istream& in) {
+  return read_past_end(in, [&] { return in.peek() == std::istream::traits_type::eof(); }) &&
+         in.good();
+}
+
+/// Reads until `bytes` has `size` of them or the input ends. False if the stream has failed.
+inline bool read_up_to(std::istream& in, std::vector<char>& bytes, std::size_t size) {
+  constexpr std::size_t step = 1 << 16;
+  return read_past_end(in, [&] {
+    while (bytes.size() < size && in.good()) {
+      const std::span<char> room = grow_by(bytes, (std::min)(step, size - bytes.size()), size);
+      in.read(room.data(), static_cast<std::streamsize>(room.size()));
+      bytes.resize(bytes.size() - room.size() + static_cast<std::size_t>(in.gcount()));
+    }
+    return !in.bad() && (in.eof() || !in.fail());
+  });
+}
+
+inline bool write_all(std::ostream& out, Bytes bytes) {
+  const std::string_view text = bytes;
+  return !out.write(text.data(), static_cast<std::streamsize>(text.size())).fail();
+}
+
+inline Error read_failure(std::uint64_t offset) {
+  return Error(ErrorCode::io_failure,
+               {.offset = offset, .hint = "the stream is not open or cannot be read"});
+}
+
+inline Error write_failure() {
+  return Error(ErrorCode::io_failure, {.hint = "the stream is not open or cannot be written"});
+}
+
+}
+
+/// Reads records from a stream, which it borrows, and never reads past the one it returns. It holds
+/// the memory of the largest record. Offsets count from where the stream stood at first.
+///
+/// After `truncated` it keeps the part that it has, so that once the file has grown `done` is
+/// false again and `next` carries on. Any other error is final.
+class StreamRecordReader {
+ public:
+  StreamRecordReader(std::istream& in, Framing framing, std::size_t max_size = max_message_size)
+      : in_(&in), scanner_(framing, max_size) {}
+
+  /// True if `next` has nothing new to tell. Waits for a byte where the stream does.
+  [[nodiscard]] bool done() { return failed_ || detail::at_end(*in_); }
+  /// The end of the last good record.
+  [[nodiscard]] std::uint64_t offset() const { return scanner_.offset(); }
+
+  /// The next record, which lasts until the next call. At the end of the input the error is
+  /// `truncated`.
+  Result<Frame> next() {
+    if (std::exchange(delivered_, false)) record_.clear();
+    Frame frame;
+    while (!scanner_.scan(record_, frame)) {
+      failed_ = scanner_.corrupt();
+      if (failed_) return scanner_.error();
+      failed_ = !detail::read_up_to(*in_, record_, scanner_.wanted());
+      if (failed_) return detail::read_failure(offset() + record_.size());
+      if (record_.size() < scanner_.wanted()) return scanner_.error();
+    }
+    delivered_ = true;
+    return frame;
+  }
+
+ private:
+  std::istream* in_;
+  detail::FrameScanner scanner_;
+  std::vector<char> record_;
+  bool delivered_ = false;
+  bool failed_ = false;
+};
+
+/// Writes records to a stream, which it borrows. Files have no header, so one opened with
+/// `std::ios::app` is carried on. It holds the memory of the largest record.
+class StreamRecordWriter {
+ public:
+  StreamRecordWriter(std::ostream& out, Framing framing) : out_(&out), framing_(framing) {}
+
+  /// Writes nothing of a message that cannot be encoded.
+  template <Message M>
+  Result<void> write(const M& message, const EncodeOptions& options = {}) {
+    return put([&] { return encode_record(message, framing_, record_, options); });
+  }
+
+  /// Any bytes as one record.
+  template <class Payload>
+    requires std::convertible_to<Payload&, Bytes>
+  Result<void> write(Payload&& payload) {
+    return put([&] { return encode_record(payload, framing_, record_); });
+  }
+
+  /// A stream may find that it cannot write only now, so end with this.
+  Result<void> flush() {
+    if (out_->flush().fail()) return detail::write_failure();
+    return {};
+  }
+
+ private:
+  template <std::invocable Encode>
+  Result<void> put(Encode encode_into_record) {
+    Result<std::span<std::byte>> record = encode_into_record();
+    if (!record && record.error().code() == ErrorCode::buffer_too_small) {
+      record_.resize(record.error().size_needed());
+      record = encode_into_record();
+    }
+    if (!record) return record.error();
+    if (!detail::write_all(*out_, *record)) return detail::write_failure();
+    return {};
+  }
+
+  std::ostream* out_;
+  Framing framing_;
+  std::vector<char> record_;
+};
+
+/// Reads the rest of a stream as one unframed message, which pins its bytes. More than `max_size`
+/// of them is `too_large`.
+template <Message M>
+Result<Owned<M>> read_message(std::istream& in, const DecodeOptions& options = {},
+                              std::size_t max_size = max_message_size) {
+  const auto bytes = std::make_shared<std::vector<char>>();
+  const std::size_t limit = (std::min)(max_size, max_message_size);
+  if (!detail::read_up_to(in, *bytes, limit)) return detail::read_failure(bytes->size());
+  if (bytes->size() == limit && !detail::at_end(in)) {
+    return in.good() ? Error(ErrorCode::too_large, {.offset = limit}) : detail::read_failure(limit);
+  }
+  return detail::decode_pinned<M>(bytes, *bytes, options);
+}
+
+/// The same for exactly the next `size` bytes, after which the stream stands. Fewer is `truncated`.
+template <Message M>
+Result<Owned<M>> read_sized_message(std::istream& in, std::size_t size,
+                                    const DecodeOptions& options = {}) {
+  if (size > max_message_size) return Error(ErrorCode::too_large);
+  const auto bytes = std::make_shared<std::vector<char>>();
+  if (!detail::read_up_to(in, *bytes, size)) return detail::read_failure(bytes->size());
+  if (bytes->size() < size) {
+    return Error(ErrorCode::truncated, {.offset = bytes->size(), .subject = "input"});
+  }
+  return detail::decode_pinned<M>(bytes, *bytes, options);
+}
+
+/// Writes one unframed message as `encode_to_sink` does, flushes the stream, and returns the size.
+template <Message M>
+Result<std::size_t> write_message(std::ostream& out, const M& message,
+                                  const EncodeOptions& options = {}) {
+  std::byte buffer[4096];
+  const auto sink = [&out](Bytes piece) { return detail::write_all(out, piece); };
+  const Result<std::size_t> size = encode_to_sink(message, buffer, sink, options);
+  if (out.flush().fail()) return detail::write_failure();
+  return size;
+}
+
+}
