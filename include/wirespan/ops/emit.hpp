@@ -168,20 +168,18 @@ class RequiredSearch {
  public:
   template <class M>
   constexpr bool finds_in(int depth) {
-    const char* const id = &identity<M>;
-    for (std::size_t i = 0; i < count_; ++i) {
-      if (visited_[i] == id) return false;
+    constexpr std::string_view name = Schema<M>::name;  // Empty for a map's entry.
+    for (std::size_t i = 0; i < count_ && !name.empty(); ++i) {
+      if (visited_[i] == name) return false;
     }
     if (count_ == capacity || depth == max_depth) return true;
-    visited_[count_++] = id;
+    visited_[count_++] = name;
     return finds_among(typename Schema<M>::Fields{}, depth + 1);
   }
 
  private:
   static constexpr std::size_t capacity = 256;
   static constexpr int max_depth = 100;
-  template <class M>
-  static constexpr char identity = 0;
 
   template <class... Fields>
   constexpr bool finds_among(Table<Fields...>, [[maybe_unused]] int depth) {
@@ -205,7 +203,7 @@ class RequiredSearch {
     }
   }
 
-  const char* visited_[capacity] = {};
+  std::string_view visited_[capacity] = {};
   std::size_t count_ = 0;
 };
 

@@ -74,6 +74,8 @@ class Owned {
     return bytes;
   }
 
+  [[nodiscard]] bool has_pins() const { return !pins_.empty(); }
+
   /// The owner of the pinned bytes that hold all of `part`, or null. Linear in the number of pins.
   [[nodiscard]] std::shared_ptr<const void> pinned(Bytes part) const {
     for (const Pin& candidate : pins_) {
