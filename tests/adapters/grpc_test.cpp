@@ -1,0 +1,248 @@
+// Real gRPC calls on the loopback interface, and delimited streams, with libprotobuf at the other
+// end.
+#include <google/protobuf/io/zero_copy_stream_impl.h>
+#include <google/protobuf/util/delimited_message_util.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <tensorflow/core/protobuf/worker.pb.h>
+
+#include <wirespan/grpc.hpp>
+#include <wirespan/iostream.hpp>
+#include <wirespan/tensorflow/core/protobuf/worker.wirespan.hpp>
+
+#include "support/corpus.hpp"
+
+namespace {
+
+namespace tf = tensorflow::wire;
+using PbRequest = tensorflow::RecvTensorRequest;
+using PbResponse = tensorflow::RecvTensorResponse;
+using wirespan::Owned;
+
+/// Stands for a rendezvous table: the caller gets the only reference.
+std::shared_ptr<const std::string> take_tensor(std::string_view key) {
+  return key == "absent" ? nullptr : std::make_shared<const std::string>(1 << 20, 't');
+}
+
+// [rpc server]
+constexpr wirespan::GrpcMethod<tf::RecvTensorRequest, tf::RecvTensorResponse> recv_tensor{
+    "/tensorflow.grpc.WorkerService/RecvTensor"};
+
+grpc::Status serve_tensor(grpc::ServerContext&, const Owned<tf::RecvTensorRequest>& request,
+                          Owned<tf::RecvTensorResponse>& response) {
+  const std::shared_ptr<const std::string> data = take_tensor(request->rendezvous_key);
+  if (data == nullptr) return {grpc::StatusCode::NOT_FOUND, "no such tensor"};
+
+  tf::TensorProto& tensor = response->tensor.edit(response.arena());
+  tensor.dtype = tf::DataType::DT_UINT8;
+  tensor.tensor_content = response.pin(data, *data);  // Sent without a copy, then released.
+  response->transport_options.edit(response.arena()).value = request->rendezvous_key;
+  return grpc::Status::OK;
+}
+
+std::unique_ptr<grpc::Server> start_server(wirespan::GrpcService& service, int& port) {
+  service.add(recv_tensor, serve_tensor);
+  return grpc::ServerBuilder()
+      .AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port)
+      .RegisterService(&service)
+      .BuildAndStart();
+}
+// [/rpc server]
+
+std::shared_ptr<grpc::Channel> connect(int port) {
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  return grpc::CreateCustomChannel("ipv4:127.0.0.1:" + std::to_string(port),
+                                   grpc::InsecureChannelCredentials(), arguments);
+}
+
+/// What a generated stub does.
+template <class Request, class Response>
+grpc::Status stock_call(grpc::Channel& channel, const char* path, const Request& request,
+                        Response& response) {
+  grpc::ClientContext context;
+  const grpc::internal::RpcMethod method(path, grpc::internal::RpcMethod::NORMAL_RPC);
+  return grpc::internal::BlockingUnaryCall(&channel, method, &context, request, &response);
+}
+
+/// What a generated service does, with a server around it.
+template <class Request, class Response>
+class StockServer : grpc::Service {
+ public:
+  explicit StockServer(std::function<void(const Request&, Response&)> handler) {
+    using namespace grpc::internal;
+    const auto run = [handler](StockServer*, grpc::ServerContext*, const Request* in,
+                               Response* out) { return handler(*in, *out), grpc::Status::OK; };
+    AddMethod(
+        new RpcServiceMethod(recv_tensor.path, RpcMethod::NORMAL_RPC,
+                             new RpcMethodHandler<StockServer, Request, Response>(run, this)));
+    int port = 0;
+    server_ = grpc::ServerBuilder()
+                  .AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port)
+                  .RegisterService(this)
+                  .BuildAndStart();
+    channel = connect(port);
+  }
+
+  std::shared_ptr<grpc::Channel> channel;
+
+ private:
+  std::unique_ptr<grpc::Server> server_;
+};
+
+grpc::ByteBuffer raw(const std::string& bytes) {
+  const grpc::Slice slice(bytes);
+  return {&slice, 1};
+}
+
+template <class Request>
+concept Callable = requires(grpc::Channel& channel, grpc::ClientContext& context, Request request,
+                            Owned<tf::RecvTensorResponse> response) {
+  wirespan::call(channel, recv_tensor, context, request, response);
+};
+static_assert(Callable<Owned<tf::RecvTensorRequest>> && !Callable<tf::RecvTensorRequest>);
+
+}
+
+TEST_CASE("a stock client calls a wirespan server, which survives bad calls") {
+  wirespan::GrpcService service;
+  auto unencodable = recv_tensor;
+  unencodable.path = "/test.Service/Unencodable";
+  service.add(unencodable, [](auto&, const auto&, Owned<tf::RecvTensorResponse>& response) {
+    response->transport_options.edit(response.arena()).type_url = "\xff";
+    return grpc::Status::OK;
+  });
+  int port = 0;
+  const auto server = start_server(service, port);
+  REQUIRE(server != nullptr);
+  const auto channel = connect(port);
+
+  PbRequest request;
+  PbResponse response;
+  grpc::Status status = stock_call(*channel, recv_tensor.path, raw("\x08\x01\x12\x05ok"), response);
+  CHECK(status.error_code() == grpc::StatusCode::INTERNAL);
+  CHECK(status.error_message() ==
+        "cannot decode the request: truncated string at byte 2, in rendezvous_key");
+  status = stock_call(*channel, unencodable.path, request, response);
+  CHECK(status.error_message() ==
+        "cannot encode the response: invalid UTF-8, in transport_options.type_url");
+  request.set_rendezvous_key("absent");
+  CHECK(stock_call(*channel, recv_tensor.path, request, response).error_code() ==
+        grpc::StatusCode::NOT_FOUND);
+
+  // No bytes at all, bytes inside the slice object, one slice, and many.
+  for (const std::size_t size : {0U, 3U, 2000U, 1000000U}) {
+    request.set_rendezvous_key(std::string(size, 'k'));
+    REQUIRE(stock_call(*channel, recv_tensor.path, request, response).ok());
+    CHECK(response.tensor().dtype() == tensorflow::DT_UINT8);
+    CHECK((response.tensor().tensor_content() == *take_tensor("")));
+    CHECK((response.transport_options().value() == request.rendezvous_key()));
+  }
+}
+
+TEST_CASE("a wirespan client calls a stock server") {
+  const StockServer<PbRequest, PbResponse> server(
+      [](const PbRequest& request, PbResponse& response) {
+        response.mutable_tensor()->set_tensor_content(request.rendezvous_key() + *take_tensor(""));
+        response.set_send_start_micros(request.step_id());
+      });
+  const auto& channel = server.channel;
+  // [rpc client]
+  Owned<tf::RecvTensorRequest> request;
+  request->step_id = 7;
+  request->rendezvous_key = "edge_1";
+
+  grpc::ClientContext context;
+  Owned<tf::RecvTensorResponse> response;
+  const grpc::Status status = wirespan::call(*channel, recv_tensor, context, request, response);
+  // [/rpc client]
+  REQUIRE(status.ok());
+  CHECK(response->send_start_micros == 7);
+  CHECK((response->tensor().tensor_content == "edge_1" + *take_tensor("")));
+
+  grpc::ClientContext compressed;
+  compressed.set_compression_algorithm(GRPC_COMPRESS_GZIP);
+  request->step_id = 8;
+  REQUIRE(wirespan::call(*channel, recv_tensor, compressed, request, response).ok());
+  CHECK(response->send_start_micros == 8);
+
+  grpc::ClientContext unused;
+  request->rendezvous_key = "\xff";
+  CHECK(wirespan::call(*channel, recv_tensor, unused, request, response).error_message() ==
+        "cannot encode the request: invalid UTF-8, in rendezvous_key");
+}
+
+TEST_CASE("a malformed response is an error that names its cause") {
+  const StockServer<grpc::ByteBuffer, grpc::ByteBuffer> server(
+      [](const auto&, grpc::ByteBuffer& response) { response = raw("\x10\x01\x0a\x05"); });
+  grpc::ClientContext context;
+  Owned<tf::RecvTensorResponse> response;
+  CHECK(wirespan::call(*server.channel, recv_tensor, context, {}, response).error_message() ==
+        "cannot decode the response: truncated message at byte 2, in tensor");
+  CHECK(!response->is_dead);
+}
+
+TEST_CASE("gRPC's own templates carry Owned messages") {
+  // Here gRPC destroys the request before it encodes the response.
+  const StockServer<Owned<tf::RecvTensorRequest>, Owned<tf::RecvTensorResponse>> server(
+      [](const auto& request, auto& response) {
+        const wirespan::Bytes key = request->rendezvous_key;
+        response->tensor.edit(response.arena()).tensor_content =
+            response.pin(request.pinned(key), key);
+      });
+  Owned<tf::RecvTensorResponse> response;
+  CHECK(stock_call(*server.channel, recv_tensor.path, raw("\x07"), response).error_message() ==
+        "invalid tag at byte 0");
+  for (const std::size_t size : {3U, 100000U}) {
+    Owned<tf::RecvTensorRequest> request;
+    request->rendezvous_key = request.arena().copy(std::string(size, 'k'));
+    REQUIRE(stock_call(*server.channel, recv_tensor.path, request, response).ok());
+    CHECK((response->tensor().tensor_content == std::string(size, 'k')));
+  }
+}
+
+TEST_CASE("a pinned payload is a slice that keeps its owner alive, and any other is copied") {
+  grpc_init();
+  auto data = take_tensor("");
+  const std::weak_ptr<const std::string> watch = data;
+  std::vector<grpc::Slice> slices;
+  const auto shares = [&](const void* bytes) {
+    return std::ranges::any_of(slices,
+                               [&](const grpc::Slice& slice) { return slice.begin() == bytes; });
+  };
+  {
+    const std::string borrowed(5000, 'b');
+    Owned<tf::RecvTensorResponse> response;
+    response->tensor.edit(response.arena()).tensor_content = response.pin(data, *data);
+    response->transport_options.edit(response.arena()).value = borrowed;
+    REQUIRE((*wirespan::encode_to_byte_buffer(response)).Dump(&slices).ok());
+    CHECK(shares(data->data()));
+    CHECK(!shares(borrowed.data()));
+  }
+  data.reset();
+  CHECK(!watch.expired());
+  slices.clear();
+  CHECK(watch.expired());
+  grpc_shutdown();
+}
+
+TEST_CASE("libprotobuf reads the same values from a delimited stream, and writes the same bytes") {
+  if (support::skipped_without_corpus()) return;
+  namespace pb = google::protobuf;
+  const std::string bytes = support::read_corpus("tensorflow/recv_tensor_requests.delimited");
+  std::istringstream ours(bytes);
+  std::istringstream theirs(bytes);
+  pb::io::IstreamInputStream their_input(&theirs);
+  std::ostringstream our_output;
+  std::ostringstream their_output;
+  wirespan::StreamRecordWriter writer(our_output, wirespan::Framing::delimited);
+  int count = 0;
+  for (wirespan::StreamRecordReader reader(ours, wirespan::Framing::delimited); !reader.done();
+       ++count) {
+    PbRequest expected;
+    REQUIRE(pb::util::ParseDelimitedFromZeroCopyStream(&expected, &their_input, nullptr));
+    REQUIRE(pb::util::SerializeDelimitedToOstream(expected, &their_output));
+    REQUIRE(writer.write(*(*reader.next()).decode<tf::RecvTensorRequest>(), {.canonical = true}));
+  }
+  CHECK(count == 281);
+  CHECK((our_output.str() == their_output.str()));
+}
