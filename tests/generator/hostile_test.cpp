@@ -2,9 +2,11 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
+#include <wirespan/text.hpp>
 
 #include "round_trip.hpp"
 
@@ -104,6 +106,20 @@ TEST_CASE("nested types can be used in any order") {
   check_round_trip(shapes::Info{.encoding = {.composite = &composite}, .part = &part},
                    "\x12\x07\x0a\x03\x0a\x01n\x10\x01\x1a\x02\x10\x01");
   check_round_trip(shapes::Empty{}, "");
+}
+
+TEST_CASE("printing is found by argument-dependent lookup, for nested types too") {
+  std::ostringstream stream;
+  stream << names::Kind{.id = 1} << ", " << names::A::B{.inner = 2};
+  CHECK(stream.str() == "id: 1, inner: 2");
+
+  struct Sink {
+    std::string text;
+    void Append(std::string_view more) { text += more; }  // NOLINT(readability-identifier-naming)
+  } sink;
+  AbslStringify(sink, names::Kind{.id = 1});
+  AbslStringify(sink, names::A::B{.inner = 2});
+  CHECK(sink.text == "id: 1inner: 2");
 }
 
 TEST_CASE("a message can hold itself through a map") {

@@ -177,9 +177,9 @@ bool is_reserved(absl::string_view name, Role role) {
   if (absl::StartsWith(name, "WIRESPAN_") && !absl::EndsWith(name, "_")) return true;
   switch (role) {
     case Role::member: return false;
-    case Role::type:  // it would hide a namespace, or start a line as a module directive does
-      return name == "std" || name == "wirespan" || name == nested_namespace || name == "import" ||
-             name == "module";
+    case Role::type:  // the header uses it, or it would start a line as a module directive does
+      return name == "std" || name == "wirespan" || name == nested_namespace ||
+             name == "AbslStringify" || name == "import" || name == "module";
     case Role::inner_namespace: return name == "std" || name == "wirespan";
     case Role::outermost_namespace:
       return name == "std" || name == "main" || globals.contains(name);

@@ -12,7 +12,9 @@ namespace wirespan::plugin {
 namespace {
 
 // Argument-dependent lookup searches only the namespace that really holds a struct.
-constexpr const char* operators = "using ::wirespan::operator==;\nusing ::wirespan::operator<<;\n";
+constexpr const char* operators =
+    "using ::wirespan::operator==;\nusing ::wirespan::operator<<;\nusing "
+    "::wirespan::AbslStringify;\n";
 
 // Every type is declared first and every enum defined next, so that the structs can refer to one
 // another in any order. That is why a nested type is defined outside its message, and aliased in
