@@ -15,7 +15,7 @@ std::string use_the_core(std::span<const std::byte> bytes, std::span<std::byte> 
   if (!wirespan::peek<All>(bytes).get<&All::i32>()) return "peek failed";
 
   wirespan::Owned<All> edited;
-  wirespan::merge(*edited, *message, edited.arena());
+  if (!wirespan::merge(*edited, *message, edited.arena())) return "merge failed";
   edited->child.edit(edited.arena()).str = edited.arena().copy("text");
   if (*edited == *message || !wirespan::encode(*edited, buffer)) return "encode failed";
   return *wirespan::encode_to<std::string>(*edited, {.canonical = true});

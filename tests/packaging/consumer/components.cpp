@@ -1,16 +1,22 @@
-// The consumer of the optional components: links only if each brought its libraries along.
+// The consumer of the optional components: links only if they brought their libraries along.
 #include <wirespan/absl.hpp>
 #include <wirespan/grpc.hpp>
 #include <wirespan/json.hpp>
 #include <wirespan/tensorflow/core/framework/versions.wirespan.hpp>
 #include <wirespan/text_parser.hpp>
-#include <wirespan/wirespan.hpp>
 
 #include <iostream>
 
 int main() {
+  using tensorflow::wire::VersionDef;
   wirespan::Arena arena;
-  const auto versions = wirespan::parse_text<tensorflow::wire::VersionDef>("producer: 7", arena);
-  if (!versions) return 1;
-  std::cout << *wirespan::to_json(*versions) << " 2\n";
+  const auto from_text = wirespan::from_text<VersionDef>("producer: 7", arena);
+  if (!from_text) return 1;
+  const auto json = wirespan::to_json(*from_text);
+  if (!json) return 1;
+  const auto from_json = wirespan::from_json<VersionDef>(*json, arena);
+  if (!from_json) return 1;
+  const auto cord = wirespan::to_status_or(wirespan::encode_to_cord(*from_json));
+  if (!cord.ok()) return 1;
+  std::cout << *json << ' ' << grpc::Slice(std::string(*cord)).size() << '\n';
 }

@@ -5,6 +5,7 @@
 #include <wirespan/iostream.hpp>
 #include <wirespan/pieces.hpp>
 #include <wirespan/records.hpp>
+#include <wirespan/reflection.hpp>
 #include <wirespan/text.hpp>
 #include <wirespan/wirespan.hpp>
 #include <wirespan/writer.hpp>
