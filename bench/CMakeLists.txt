@@ -1,0 +1,115 @@
+# The benchmark programs. bench/run generates each side's code into <build>/generated/<set> and
+# then configures this project; a suite whose set is not there is left out.
+cmake_minimum_required(VERSION 3.25)
+project(wirespan_bench C CXX)
+
+option(BENCH_CONDA "The peers are conda-forge's, and include upb" OFF)
+
+# Every side gets the same flags.
+set(CMAKE_BUILD_TYPE Release)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(benchmark REQUIRED)
+if(BENCH_CONDA)
+  find_package(protobuf CONFIG REQUIRED)
+else()
+  find_package(Protobuf REQUIRED)
+endif()
+
+# protozero alone is taken from the system, whose other headers must not meet conda-forge's.
+find_path(PROTOZERO_DIR pbf_reader.hpp PATHS /usr/include /usr/local/include
+          PATH_SUFFIXES protozero REQUIRED)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
+file(CREATE_LINK ${PROTOZERO_DIR} ${PROJECT_BINARY_DIR}/include/protozero SYMBOLIC)
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+
+# <set>_peers: the peers' generated code, which no change to wirespan rebuilds.
+function(add_peers set)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS
+       ${generated}/${set}/*.pb.cc ${generated}/${set}/*.upb_minitable.c)
+  add_library(${set}_peers STATIC ${sources})
+  target_include_directories(${set}_peers SYSTEM PUBLIC ${generated}/${set})
+  target_link_libraries(${set}_peers PUBLIC protobuf::libprotobuf
+                        $<$<BOOL:${BENCH_CONDA}>:protobuf::libupb>)
+  list(LENGTH sources count)
+  if(count GREATER 10)
+    # Parsing these is most of the cost of a small file.
+    foreach(name generated_message_reflection generated_message_tctable_impl map_field
+                 reflection_ops wire_format)
+      target_precompile_headers(${set}_peers PRIVATE
+                                "$<$<COMPILE_LANGUAGE:CXX>:<google/protobuf/${name}.h$<ANGLE-R>>")
+    endforeach()
+  endif()
+endfunction()
+
+add_library(harness STATIC harness/main.cpp harness/suite.cpp harness/digests.cpp)
+target_include_directories(harness PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/../include)
+target_include_directories(harness SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/include)
+target_compile_options(harness PUBLIC -Wall -Wextra -Wconversion -Wshadow -pedantic)
+target_compile_definitions(harness PUBLIC $<$<BOOL:${BENCH_CONDA}>:BENCH_UPB>)
+target_link_libraries(harness PUBLIC benchmark::benchmark protobuf::libprotobuf)
+
+# Each library's side is a source of its own, and upb's is left out where there is no upb.
+function(add_program name set)
+  set(sources ${ARGN})
+  if(NOT BENCH_CONDA)
+    list(FILTER sources EXCLUDE REGEX "/upb\\.cpp$")
+  endif()
+  add_executable(${name} ${sources})
+  target_include_directories(${name} SYSTEM PRIVATE ${generated}/${set})
+  target_link_libraries(${name} PRIVATE harness $<TARGET_NAME_IF_EXISTS:${set}_peers>)
+endfunction()
+
+# One program for each message type of the set, so that a run builds only what it measures.
+function(add_file_programs set)
+  add_library(${set}_rows OBJECT corpus/cases.cpp ${generated}/${set}/rows/protobuf.cpp
+              ${generated}/${set}/rows/protozero.cpp
+              $<$<BOOL:${BENCH_CONDA}>:${generated}/${set}/rows/upb.cpp>)
+  target_link_libraries(${set}_rows PRIVATE harness ${set}_peers)
+  file(GLOB sources CONFIGURE_DEPENDS ${generated}/${set}/rows/wirespan/*.cpp)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM LAST_ONLY type)
+    add_program(${set}-${type} ${set} ${source} $<TARGET_OBJECTS:${set}_rows>)
+  endforeach()
+endfunction()
+
+foreach(set five packed)
+  if(EXISTS ${generated}/${set})
+    add_peers(${set})
+    file(GLOB sources CONFIGURE_DEPENDS ${set}/*.cpp)
+    add_program(${set} ${set} ${sources})
+  endif()
+endforeach()
+
+foreach(set corpus own)
+  if(EXISTS ${generated}/${set})
+    add_peers(${set})
+    add_file_programs(${set})
+  endif()
+endforeach()
+
+if(EXISTS ${generated}/corpus)
+  add_program(tasks corpus tasks/cases.cpp tasks/protobuf.cpp tasks/protozero.cpp tasks/upb.cpp
+              tasks/wirespan.cpp)
+
+  add_executable(memory memory/main.cpp)
+  target_link_libraries(memory PRIVATE harness)
+
+  find_package(absl REQUIRED)
+  find_package(simdjson REQUIRED)
+  add_program(formats corpus formats/cases.cpp formats/protobuf.cpp formats/wirespan.cpp)
+  target_link_libraries(formats PRIVATE absl::strings absl::time simdjson::simdjson)
+
+  # bench/run compiles these itself, to time the compiler; the target is for editors and linters.
+  add_library(yardstick OBJECT EXCLUDE_FROM_ALL build_cost/protobuf.cpp build_cost/wirespan.cpp)
+  target_link_libraries(yardstick PRIVATE harness corpus_peers)
+endif()
+
+if(EXISTS ${generated}/shapes)
+  add_program(shapes shapes shapes/cases.cpp shapes/wirespan.cpp)
+endif()
