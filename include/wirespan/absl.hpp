@@ -74,7 +74,11 @@ template <Message M>
 Result<absl::Cord> encode_to_cord(const M& message, const EncodeOptions& options = {}) {
   Result<std::string> bytes = encode_to<std::string>(message, options);
   if (!bytes) return bytes.error();
-  return absl::Cord(*std::move(bytes));
+  if (bytes->size() < large_payload_size) return absl::Cord(detail::absl_view(*bytes));
+  // Cord's constructor from a string does not link between clang 18 or later and g++'s Abseil.
+  auto owner = std::make_unique<const std::string>(*std::move(bytes));
+  const absl::string_view view = detail::absl_view(*owner);
+  return absl::MakeCordFromExternal(view, [kept = std::move(owner)] {});
 }
 
 /// The same, but a pinned payload of `large_payload_size` bytes or more is shared, not copied: the

@@ -53,7 +53,9 @@ TEST_CASE("a message decoded from a Cord outlives it") {
   const std::string content(size, 'c');
   const std::string bytes = encoded({.tensor_content = content});
   auto cord = std::make_unique<absl::Cord>();
-  for (std::size_t at = 0; at < bytes.size(); at += step) cord->Append(bytes.substr(at, step));
+  for (std::size_t at = 0; at < bytes.size(); at += step) {
+    cord->Append(absl::string_view(bytes).substr(at, step));
+  }
   const bool flat = cord->TryFlat().has_value();
 
   const Owned<Tensor> tensor = *wirespan::decode_cord<Tensor>(*cord);
@@ -94,6 +96,15 @@ TEST_CASE("a Cord shares what is pinned, keeps it alive, and copies all else") {
   CHECK((std::string(cord) == expected));
   cord.Clear();
   CHECK(watch.expired());
+}
+
+TEST_CASE("without pins, a Cord is a copy") {
+  const Owned<Tensor> tensor =
+      *Owned<Tensor>::decode(encoded({.version_number = 1}) + "\x22\x02ok");
+  CHECK(std::string(*wirespan::encode_to_cord(tensor)) == "\x18\x01\x22\x02ok");
+  const std::string content(5000, 'c');
+  const Tensor large{.tensor_content = content};
+  CHECK((std::string(*wirespan::encode_to_cord(large)) == encoded(large)));
 }
 
 TEST_CASE("absl::Hash takes messages by value") {

@@ -1,5 +1,11 @@
-// Must not compile: gRPC would read this message after what it borrows has gone.
+// Must not compile: gRPC would read the response after what it borrows has gone.
+#include <grpcpp/support/async_unary_call.h>
+
 #include <wirespan/google/protobuf/any.wirespan.hpp>
 #include <wirespan/grpc.hpp>
 
-void reply(grpc::ServerWriter<google::protobuf::wire::Any>& stream) { stream.Write({}); }
+using google::protobuf::wire::Any;
+
+void reply(grpc::ServerAsyncResponseWriter<Any>& call) {
+  call.Finish(Any{}, grpc::Status::OK, nullptr);
+}
