@@ -9,6 +9,30 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
+/// Copies text that is mostly a few bytes long, for which a call would cost more. Returns the end.
+WIRESPAN_INLINE char* write_short(char* to, std::string_view text) {
+  const std::size_t size = text.size();
+  if (size >= 8) {
+    for (std::size_t at = 0; at + 8 < size; at += 8) std::memcpy(to + at, text.data() + at, 8);
+    std::memcpy(to + size - 8, text.data() + size - 8, 8);
+  } else if (size >= 4) {
+    std::memcpy(to, text.data(), 4);
+    std::memcpy(to + size - 4, text.data() + size - 4, 4);
+  } else if (size != 0) {
+    to[0] = text[0];
+    to[size / 2] = text[size / 2];
+    to[size - 1] = text[size - 1];
+  }
+  return to + size;
+}
+
+/// May write 16 bytes past the end, which it returns.
+WIRESPAN_INLINE char* write_spaces(char* to, std::size_t count) {
+  std::memset(to, ' ', 16);
+  if (count > 16) std::memset(to + 16, ' ', count - 16);
+  return to + count;
+}
+
 /// A string that is written through a pointer: ask for `room`, write, and `advance_to` the end.
 class TextBuffer {
  public:
@@ -27,16 +51,24 @@ class TextBuffer {
     ++next_;
   }
 
-  WIRESPAN_INLINE void put(std::string_view part) {
-    if (part.empty()) return;
-    std::memcpy(room(part.size()), part.data(), part.size());
-    next_ += part.size();
-  }
+  WIRESPAN_INLINE void put(std::string_view part) { next_ = write_short(room(part.size()), part); }
 
-  WIRESPAN_INLINE void put_spaces(std::size_t count) {
-    char* const first = room(count + 16);
-    for (std::size_t done = 0; done < count; done += 16) std::memset(first + done, ' ', 16);
-    next_ = first + count;
+  void put_spaces(std::size_t count) { next_ = write_spaces(room(count + 16), count); }
+
+  /// Sets memory aside for a message's text, which is mostly within `factor` times the bytes that
+  /// its fields have on the wire. Growing step by step would cost a third of the time.
+  void reserve_for(Instance message, std::size_t factor) {
+    constexpr std::uint64_t largest = 64 << 20;
+    std::uint64_t bytes = 0;
+    for (const FieldDescriptor& field : message.type->fields) {
+      if (field.type != FieldType::message) continue;
+      const View view =
+          field.shape < Shape::repeated ? message.get(field).message : message.view(field);
+      if (view.is_wire()) bytes += view.size;
+    }
+    const std::size_t used = size();
+    text_.reserve(static_cast<std::size_t>((std::min)(bytes * factor, largest)));
+    next_ = end_ = text_.data() + used;
   }
 
   /// Whatever `std::to_chars` takes.
@@ -106,15 +138,20 @@ void put_real(TextBuffer& out, T value) {
 /// bit of at least one byte of a word that has such a byte.
 template <class Escapes>
 void put_quoted(TextBuffer& out, std::string_view text) {
+  const auto is_plain = [](const Byte* eight) {
+    return (Escapes::suspects(load<std::uint64_t>(eight)) & high_bits) == 0;
+  };
   out.put('"');
   while (!text.empty()) {
     const std::size_t part = (std::min)(text.size(), std::size_t{1024});
     char* to = out.room(part * Escapes::longest);
     const Byte* p = first_byte(text);
     const Byte* const end = p + part;
-    for (; end - p >= 8 && (Escapes::suspects(load<std::uint64_t>(p)) & high_bits) == 0; p += 8) {
-      std::memcpy(to, p, 8);
-      to += 8;
+    for (; end - p > 8 && is_plain(p); p += 8, to += 8) std::memcpy(to, p, 8);
+    if (part >= 8 && end - p <= 8 && is_plain(end - 8)) {
+      to += end - p;
+      std::memcpy(to - 8, end - 8, 8);
+      p = end;
     }
     for (; p != end; ++p) {
       if (Escapes::needed(*p)) {

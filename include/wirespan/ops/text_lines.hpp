@@ -28,8 +28,10 @@ struct TextEscapes {
   static char* write(char* to, Byte c) {
     *to++ = '\\';
     if (letters[c] != '0') return *to = letters[c], to + 1;
-    for (const int shift : {6, 3, 0}) *to++ = static_cast<char>('0' + (c >> shift & 7));
-    return to;
+    to[0] = static_cast<char>('0' + (c >> 6));
+    to[1] = static_cast<char>('0' + (c >> 3 & 7));
+    to[2] = static_cast<char>('0' + (c & 7));
+    return to + 3;
   }
 };
 
@@ -38,38 +40,37 @@ class TextLines {
  public:
   explicit TextLines(bool one_line) : one_line_(one_line) {}
 
-  WIRESPAN_INLINE void begin() {
-    if (!one_line_) out.put_spaces(2 * level_);
+  /// Starts a line with `name` and `mark`.
+  WIRESPAN_INLINE void begin(std::string_view name, std::string_view mark = {}) {
+    const std::size_t spaces = one_line_ ? 0 : 2 * level_;
+    char* const first = out.room(spaces + name.size() + mark.size() + 16);
+    out.advance_to(write_short(write_short(write_spaces(first, spaces), name), mark));
   }
   WIRESPAN_INLINE void end() { out.put(one_line_ ? ' ' : '\n'); }
 
-  /// Ends a line that has a name, and opens its block.
-  WIRESPAN_INLINE void open() {
-    out.put(" {");
+  WIRESPAN_INLINE void open(std::string_view name) {
+    begin(name, " {");
     end();
     ++level_;
   }
 
   WIRESPAN_INLINE void close() {
     --level_;
-    begin();
-    out.put('}');
+    begin("}");
     end();
   }
 
   /// Prints a field by its number. Bytes that happen to be a message are shown as one, while
   /// fewer than `guesses` levels of unknown fields lie around them.
   void unknown_field(const RawField& field, int guesses = 10) {
-    begin();
-    out.put_number(field.number);
     const Range payload = range_of(field.payload);
     if (field.wire_type == WireType::group ||
         (payload.size() != 0 && guesses > 0 && is_message(payload, guesses))) {
-      open();
+      open(std::to_string(field.number));
       unknown_fields(payload, guesses - 1);
       return close();
     }
-    out.put(": ");
+    begin(std::to_string(field.number), ": ");
     if (field.wire_type == WireType::length_delimited) {
       put_quoted<TextEscapes>(out, field.payload);
     } else if (field.wire_type == WireType::varint) {
@@ -136,9 +137,7 @@ class TextLines {
     for (RawField field; take_field(rest, field);) {
       if (field.wire_type == WireType::group) {
         if (++groups > depth_ceiling) break;
-        begin();
-        out.put_number(field.number);
-        open();
+        open(std::to_string(field.number));
       } else if (field.wire_type == WireType::end_group) {
         if (groups-- == 0) break;
         close();

@@ -25,6 +25,7 @@ class TextPrinter {
   explicit TextPrinter(const TextOptions& options) : options_(options), lines_(options.one_line) {}
 
   std::string print(Instance root) {
+    lines_.out.reserve_for(root, 4);
     contents(*root.type, {root.object});
     return lines_.take();
   }
@@ -49,8 +50,7 @@ class TextPrinter {
   void contents(const MessageDescriptor& type, View view) {
     if (view.data == nullptr) return;
     if (depth_left() < 0 || (!view.is_wire() && is_ancestor(type, view.data))) {
-      lines_.begin();
-      lines_.out.put("...");
+      lines_.begin("...");
       return lines_.end();
     }
     const Ancestor self{view.data, &type, innermost_};
@@ -60,8 +60,17 @@ class TextPrinter {
   }
 
   void fields(Instance message) {
+    if (message.unknown_fields().is_wire()) return fields_and_unknown(message);
     if (!options_.types.empty() && is_any(*message.type) && expanded(message)) return;
-    Arena& scratch = scratch_.fresh(lines_.level());
+    for (const FieldDescriptor& field : message.type->fields) {
+      if (field.shape < Shape::repeated ? message.has(field) : message.view(field).size != 0) {
+        values(message, field, text_name(*message.type, field));
+      }
+    }
+  }
+
+  WIRESPAN_NOINLINE void fields_and_unknown(Instance message) {
+    Arena scratch;
     FieldList list(message, options_.extensions, scratch, depth_left());
     for (ListedField listed{}; list.next(listed);) {
       const FieldDescriptor& field = *listed.field;
@@ -84,13 +93,10 @@ class TextPrinter {
     const std::string_view url = any.get(any.type->fields[0]).text;
     const std::string_view bytes = any.get(any.type->fields[1]).text;
     const DescriptorGetter type = find_type(options_.types, url);
-    if (type == nullptr || !is_plain_url(url) || any.unknown_fields().is_wire() ||
-        !validate_as(type, bytes, {.partial = true})) {
+    if (type == nullptr || !is_plain_url(url) || !validate_as(type, bytes, {.partial = true})) {
       return false;
     }
-    lines_.begin();
-    lines_.out.put(std::string("[").append(url).append("]"));
-    lines_.open();
+    lines_.open(std::string("[").append(url).append("]"));
     contents(type(), view_of_encoding(bytes));
     lines_.close();
     return true;
@@ -101,8 +107,17 @@ class TextPrinter {
     return !url.starts_with('/') && std::all_of(url.begin(), url.end(), is_url_character);
   }
 
-  void values(Instance message, const FieldDescriptor& field, std::string_view name) {
-    if (field.shape < Shape::repeated) return value(field, name, message.get(field));
+  /// Requires that a singular field is set.
+  WIRESPAN_INLINE void values(Instance message, const FieldDescriptor& field,
+                              std::string_view name) {
+    if (field.shape < Shape::repeated) {
+      return value(field, name, load_value(field.type, message.member(field)));
+    }
+    elements(message, field, name);
+  }
+
+  WIRESPAN_NOINLINE void elements(Instance message, const FieldDescriptor& field,
+                                  std::string_view name) {
     if (field.shape == Shape::map) return entries(field, message.view(field));
     ElementCursor cursor(field, message.view(field));
     for (Datum element; cursor.next(element);) value(field, name, element);
@@ -110,10 +125,8 @@ class TextPrinter {
 
   void entries(const FieldDescriptor& map, View view) {
     const std::span<const FieldDescriptor> parts = map.message()->fields;
-    for (const EntryData& entry : sorted_entries(map, view, scratch_.at(lines_.level()))) {
-      lines_.begin();
-      lines_.out.put(map.name);
-      lines_.open();
+    for (const EntryData& entry : sorted_entries(map, view, scratch_.fresh(lines_.level()))) {
+      lines_.open(map.name);
       value(parts[0], "key", entry.key);
       value(parts[1], "value", entry.value);
       lines_.close();
@@ -121,19 +134,17 @@ class TextPrinter {
   }
 
   void value(const FieldDescriptor& field, std::string_view name, const Datum& datum) {
-    lines_.begin();
-    lines_.out.put(name);
     if (field.type == FieldType::message) {
-      lines_.open();
+      lines_.open(name);
       contents(*field.message(), datum.message);
       return lines_.close();
     }
-    lines_.out.put(": ");
+    lines_.begin(name, ": ");
     scalar(field, datum);
     lines_.end();
   }
 
-  void scalar(const FieldDescriptor& field, const Datum& datum) {
+  WIRESPAN_INLINE void scalar(const FieldDescriptor& field, const Datum& datum) {
     TextBuffer& out = lines_.out;
     if (!is_scalar(field.type)) return put_quoted<TextEscapes>(out, datum.text);
     if (field.type == FieldType::float32) return put_real(out, float_of(datum.bits));

@@ -50,7 +50,8 @@ constexpr bool is_url_character(char c) {
 
 /// A field's name in the text format. A group, or a delimited field that is declared like one, has
 /// the name of its type.
-inline std::string_view text_name(const MessageDescriptor& parent, const FieldDescriptor& field) {
+WIRESPAN_INLINE std::string_view text_name(const MessageDescriptor& parent,
+                                           const FieldDescriptor& field) {
   if (!field.has(Rule::group) || !is_member_of(parent.name, field.message()->name)) {
     return field.name;
   }
@@ -82,12 +83,9 @@ class ScratchLevels {
   /// Ends the life of what was taken from this level before.
   Arena& fresh(std::size_t level) {
     while (arenas_.size() <= level) arenas_.push_back(std::make_unique<Arena>());
-    at(level).reset();
-    return at(level);
+    arenas_[level]->reset();
+    return *arenas_[level];
   }
-
-  /// Requires that `fresh` was called for this level.
-  Arena& at(std::size_t level) { return *arenas_[level]; }
 
  private:
   std::vector<std::unique_ptr<Arena>> arenas_;

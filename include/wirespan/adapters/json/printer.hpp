@@ -52,6 +52,7 @@ class JsonPrinter {
   explicit JsonPrinter(const JsonOptions& options) : options_(options), json_(options.indent) {}
 
   Result<std::string, PrintError> print(Instance root) {
+    json_.out.reserve_for(root, 3);
     if (message(root, clamp_depth(options_.max_depth))) return json_.out.take();
     return PrintError(cause_, Error(ErrorCode::wrong_type, path_).path());
   }

@@ -35,10 +35,10 @@ class JsonReader {
   bool document(std::size_t max_depth, std::predicate<JsonValue&> auto visit) {
     const std::size_t size = source_.text.size() + 2;
     const std::size_t padded = size + simdjson::SIMDJSON_PADDING;
-    memory_ = std::make_unique_for_overwrite<char[]>(padded * 3);
-    char* const copy = memory_.get();
-    key_room_ = copy + padded;
-    string_room_ = copy + 2 * padded;
+    for (auto* room : {&copy_, &key_room_, &string_room_}) {
+      *room = std::make_unique_for_overwrite<char[]>(padded);
+    }
+    char* const copy = copy_.get();
     copy[0] = '[';
     source_.text.copy(copy + 1, size - 2);
     copy[size - 1] = ']';
@@ -75,7 +75,8 @@ class JsonReader {
       simdjson::ondemand::field& member = next.value_unsafe();
       JsonKey key{place_of(member.key().raw()) - 1, {}};
       JsonValue value{.handle = member.value()};
-      if (!unescape(member.key(), key_room_, key.text) || !read(value) || !visit(key, value)) {
+      if (!unescape(member.key(), key_room_.get(), key.text) || !read(value) ||
+          !visit(key, value)) {
         return false;
       }
     }
@@ -125,7 +126,7 @@ class JsonReader {
   static constexpr std::string_view white_space = " \t\r\n";
 
   std::size_t place_of(const char* p) const {
-    return static_cast<std::size_t>(p - memory_.get()) - 1;
+    return static_cast<std::size_t>(p - copy_.get()) - 1;
   }
 
   /// Of the next token, or after an error of the token at fault.
@@ -153,7 +154,7 @@ class JsonReader {
     if (simdjson::ondemand::raw_json_string raw; *token.data() == '"') {
       value.kind = JsonKind::string;
       return value.handle.get_raw_json_string().get(raw) == simdjson::SUCCESS
-                 ? unescape(raw, string_room_, value.text)
+                 ? unescape(raw, string_room_.get(), value.text)
                  : unexpected(value.place, "a value");
     }
     token = token.substr(0, token.find_last_not_of(white_space) + 1);
@@ -220,9 +221,9 @@ class JsonReader {
   }
 
   Source& source_;
-  std::unique_ptr<char[]> memory_;  ///< The padded text, and room for one key and one string.
-  char* key_room_ = nullptr;
-  char* string_room_ = nullptr;
+  std::unique_ptr<char[]> copy_;  ///< The text, between brackets and with simdjson's padding.
+  std::unique_ptr<char[]> key_room_;
+  std::unique_ptr<char[]> string_room_;
   simdjson::ondemand::parser parser_;
   simdjson::ondemand::document document_;
 };
