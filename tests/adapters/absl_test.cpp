@@ -123,9 +123,8 @@ TEST_CASE("messages and errors are stringified") {
 #else
     struct {
       std::string text;
-      void Append(absl::string_view part) {
-        absl::StrAppend(&text, part);
-      }  // NOLINT: Abseil's name
+      // NOLINTNEXTLINE(readability-identifier-naming): Abseil's name
+      void Append(absl::string_view part) { absl::StrAppend(&text, part); }
     } sink;
     AbslStringify(sink, value);
     return sink.text;

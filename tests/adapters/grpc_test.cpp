@@ -3,11 +3,15 @@
 #include <google/protobuf/io/zero_copy_stream_impl.h>
 #include <google/protobuf/util/delimited_message_util.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
+#include <tensorflow/core/example/example.pb.h>
 #include <tensorflow/core/protobuf/worker.pb.h>
+#include <tensorflow/core/util/event.pb.h>
 
 #include <wirespan/grpc.hpp>
 #include <wirespan/iostream.hpp>
+#include <wirespan/tensorflow/core/example/example.wirespan.hpp>
 #include <wirespan/tensorflow/core/protobuf/worker.wirespan.hpp>
+#include <wirespan/tensorflow/core/util/event.wirespan.hpp>
 
 #include "support/corpus.hpp"
 
@@ -68,7 +72,7 @@ grpc::Status stock_call(grpc::Channel& channel, const char* path, const Request&
 template <class Request, class Response>
 class StockServer : grpc::Service {
  public:
-  explicit StockServer(std::function<void(const Request&, Response&)> handler) {
+  explicit StockServer(const std::function<void(const Request&, Response&)>& handler) {
     using namespace grpc::internal;
     const auto run = [handler](StockServer*, grpc::ServerContext*, const Request* in,
                                Response* out) { return handler(*in, *out), grpc::Status::OK; };
@@ -92,6 +96,31 @@ class StockServer : grpc::Service {
 grpc::ByteBuffer raw(const std::string& bytes) {
   const grpc::Slice slice(bytes);
   return {&slice, 1};
+}
+
+/// Feeds a corpus file in small chunks, and counts the records that have libprotobuf's values.
+template <class Ours, class Theirs>
+int count_equal_records(std::string_view file, wirespan::Framing framing) {
+  int equal = 0;
+  const auto compare = [&](const wirespan::Frame& frame) {
+    Theirs theirs;
+    REQUIRE(theirs.ParseFromString(std::string(frame.payload)));
+    std::string expected;
+    {
+      google::protobuf::io::StringOutputStream stream(&expected);
+      google::protobuf::io::CodedOutputStream coded(&stream);
+      coded.SetSerializationDeterministic(true);
+      REQUIRE(theirs.SerializeToCodedStream(&coded));
+    }
+    if (*wirespan::encode_to<std::string>(*frame.decode<Ours>(), {.canonical = true}) == expected)
+      ++equal;
+  };
+  const std::string bytes = support::read_corpus(file);
+  wirespan::RecordFeeder feeder(framing);
+  for (std::size_t at = 0; at < bytes.size(); at += 61)
+    REQUIRE(feeder.feed(bytes.substr(at, 61), compare));
+  REQUIRE(feeder.finish());
+  return equal;
 }
 
 template <class Request>
@@ -245,4 +274,17 @@ TEST_CASE("libprotobuf reads the same values from a delimited stream, and writes
   }
   CHECK(count == 281);
   CHECK((our_output.str() == their_output.str()));
+}
+
+TEST_CASE("TensorFlow's record files have libprotobuf's values") {
+  if (support::skipped_without_corpus()) return;
+  using enum wirespan::Framing;
+  CHECK(count_equal_records<tf::Event, tensorflow::Event>("tensorflow/events_taxi.tfevents",
+                                                          tfrecord) == 7);
+  CHECK(count_equal_records<tf::Example, tensorflow::Example>("tensorflow/examples_taxi.tfrecord",
+                                                              tfrecord) == 826);
+  CHECK(count_equal_records<tf::SequenceExample, tensorflow::SequenceExample>(
+            "tensorflow/sequence_examples.tfrecord", tfrecord) == 4500);
+  CHECK(count_equal_records<tf::RecvTensorResponse, PbResponse>(
+            "tensorflow/recv_tensor_responses.delimited", delimited) == 16);
 }

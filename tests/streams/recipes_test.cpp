@@ -31,9 +31,10 @@ std::vector<float> floats_of(const tf::TensorProto& tensor) {
   std::int64_t count = 1;
   for (const auto dim : tensor.tensor_shape().dim) {
     constexpr std::int64_t most = 1 << 29;  // The file chooses the shape, so bound it.
-    if (dim.size < 0 || dim.size > most || (count *= dim.size) > most) {
+    if (dim.size < 0 || dim.size > most || count * dim.size > most) {
       throw std::runtime_error("unusable shape");
     }
+    count *= dim.size;
   }
   std::vector<float> values(static_cast<std::size_t>(count));
   if (!tensor.tensor_content.empty()) {
