@@ -203,6 +203,14 @@ def protozero_body(schema: Schema, message: Message) -> list[str]:
     return [*lines, "  default: m.skip();", "}"]
 
 
+def protozero_signature(message: Message) -> str:
+    """Left to itself the compiler calls protozero's small functions, which
+    makes it several times slower. So they are inlined, as are leaf readers."""
+    inner = any(member.message for member in message.fields)
+    return (f"[[gnu::flatten{', gnu::noinline' * inner}]] inline std::uint64_t"
+            f" read_{flat_name(message)}(protozero::data_view in)")
+
+
 def protozero_can_read(schema: Schema, root: str) -> bool:
     return all(member.kind != "group" for message in schema.reachable([root])
                for member in message.fields)
@@ -211,8 +219,5 @@ def protozero_can_read(schema: Schema, root: str) -> bool:
 def protozero_readers(schema: Schema, roots: list[str]) -> str:
     messages = schema.reachable(
         root for root in roots if protozero_can_read(schema, root))
-    return header(
-        "protozero", [],
-        [f"inline std::uint64_t read_{flat_name(m)}(protozero::data_view in)"
-         for m in messages],
-        [protozero_body(schema, m) for m in messages])
+    return header("protozero", [], [protozero_signature(m) for m in messages],
+                  [protozero_body(schema, m) for m in messages])

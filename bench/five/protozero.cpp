@@ -8,7 +8,7 @@ namespace side = protozero_side;
 
 // A field is tested for zero only where the values can be zero.
 template <class Writer>
-void write(const Memory& from, Writer& to) {
+[[gnu::flatten]] void write(const Memory& from, Writer& to) {
   to.add_string(1, from.allocator);
   to.add_int64(2, from.total);
   to.add_int64(3, from.peak);
@@ -22,7 +22,7 @@ void write(const Memory& from, Writer& to) {
 }
 
 template <class Writer>
-void write(const Locality& from, Writer& parent, protozero::pbf_tag_type number) {
+[[gnu::flatten]] void write(const Locality& from, Writer& parent, protozero::pbf_tag_type number) {
   // A nested writer that stays empty takes its field back.
   if (from.bus == 0 && from.numa_node == 0 && from.links.empty()) {
     parent.add_message(number, "", 0);
@@ -42,7 +42,7 @@ void write(const Locality& from, Writer& parent, protozero::pbf_tag_type number)
 }
 
 template <class Writer>
-void write(const Device& from, Writer& to) {
+[[gnu::flatten]] void write(const Device& from, Writer& to) {
   to.add_string(1, from.name);
   to.add_string(2, from.type);
   to.add_int64(4, from.memory_limit);
@@ -53,19 +53,19 @@ void write(const Device& from, Writer& to) {
 }
 
 template <class Writer>
-void write(const Pool& from, Writer& to) {
+[[gnu::flatten]] void write(const Pool& from, Writer& to) {
   if (from.threads != 0) to.add_int32(1, from.threads);
   if (!from.name.empty()) to.add_string(2, from.name);
 }
 
 template <class Writer>
-void write(const DebugInfo& from, Writer& to) {
+[[gnu::flatten]] void write(const DebugInfo& from, Writer& to) {
   for (const std::string& name : from.nodes) to.add_string(1, name);
   for (const std::string& name : from.functions) to.add_string(2, name);
 }
 
 template <class Writer>
-void write(const Request& from, Writer& to) {
+[[gnu::flatten]] void write(const Request& from, Writer& to) {
   to.add_int64(1, from.step);
   to.add_string(2, from.key);
   if (from.dma_ok) to.add_bool(3, true);

@@ -30,7 +30,8 @@ void add_peek_row(Suite& suite, const Input& input) {
   add_reading<read>(suite, rows::peek, input);
 }
 
-/// Adds `write(item, writer)` twice: into a fixed buffer and into a string that is reused.
+/// Adds `write(item, writer)` twice: into a fixed buffer and into a string that is reused. Callers
+/// mark their functions `flatten`, because protozero is fast only when it is inlined.
 template <class Items, class Write>
 void add_writing(Suite& suite, Row row, const Input& input, const Items& items, Write write) {
   suite.add(row, input, "protozero:fixed", items,

@@ -6,8 +6,8 @@ namespace bench::tasks {
 namespace {
 
 template <class Writer>
-void write(const std::vector<Attribute>& attributes, Writer& parent,
-           protozero::pbf_tag_type number) {
+[[gnu::flatten]] void write(const std::vector<Attribute>& attributes, Writer& parent,
+                            protozero::pbf_tag_type number) {
   for (const Attribute& attribute : attributes) {
     Writer pair(parent, number);
     pair.add_string(1, attribute.key);
@@ -21,7 +21,7 @@ void write(const std::vector<Attribute>& attributes, Writer& parent,
 }
 
 template <class Writer>
-void write(const Span& from, Writer& parent) {
+[[gnu::flatten]] void write(const Span& from, Writer& parent) {
   Writer to(parent, 2);
   to.add_bytes(1, from.trace_id);
   to.add_bytes(2, from.span_id);
@@ -46,18 +46,20 @@ void write(const Span& from, Writer& parent) {
   if (from.flags != 0) to.add_fixed32(16, from.flags);
 }
 
+[[gnu::flatten]] void list_ops(std::string_view bytes, Tally& tally) {
+  constexpr auto delimited = protozero::pbf_wire_type::length_delimited;
+  for (protozero::pbf_reader graph(bytes.data(), bytes.size()); graph.next(1, delimited);) {
+    // To the node's end, because the last occurrence of a field is the one that counts.
+    protozero::data_view op;
+    for (auto node = graph.get_message(); node.next(2, delimited);) op = node.get_view();
+    tally.add(weigh(op));
+  }
+}
+
 }
 
 void add_protozero(Suite& suite, const Input& graph) {
-  suite.add(ops_row, graph, "protozero", [](std::string_view bytes, Tally& tally) {
-    constexpr auto delimited = protozero::pbf_wire_type::length_delimited;
-    for (protozero::pbf_reader message(bytes.data(), bytes.size()); message.next(1, delimited);) {
-      // To the node's end, because the last occurrence of a field is the one that counts.
-      protozero::data_view op;
-      for (auto node = message.get_message(); node.next(2, delimited);) op = node.get_view();
-      tally.add(weigh(op));
-    }
-  });
+  suite.add(ops_row, graph, "protozero", list_ops);
 }
 
 void add_protozero(Suite& suite, const Batches& batches) {
