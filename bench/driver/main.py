@@ -89,7 +89,7 @@ def choose_suites(options: argparse.Namespace) -> list[Suite]:
 
 def run_suite(tools: Toolchain, suite: Suite, schema: Schema,
               options: argparse.Namespace) -> None:
-    cases = measure.case_filter(options.row, options.input, options.side)
+    filters = [options.row, options.input, options.side]
     results = measure.Results(suite.name, tools.describe())
     if suite.name == "build-cost":
         results.figures = build_cost.figures(
@@ -99,14 +99,17 @@ def run_suite(tools: Toolchain, suite: Suite, schema: Schema,
         results.figures = measure.memory_figures(tools)
     elif options.callgrind:
         print(tables.markdown(
-            measure.count_cases(tools, suite, cases, options.callgrind)))
+            measure.count_cases(tools, suite, filters, options.callgrind)))
         return
     else:
         results.timings = measure.time_cases(
-            tools, suite, cases, options.seconds,
+            tools, suite, filters, options.seconds,
             options.repetitions or suite.repetitions)
+        if not any(each.side == "wirespan" for each in results.timings):
+            print(f"The filters leave no case of wirespan in {suite.name}")
+            return
     # `report` must never take part of a suite for the whole.
-    partial = "-filtered" if options.row + options.input + options.side else ""
+    partial = "-filtered" if any(filters) else ""
     path = tools.build / f"results/{suite.name}{partial}.json"
     results.save(path)
     print(f"\n{tables.for_terminal(results)}\nSaved in {path}", flush=True)

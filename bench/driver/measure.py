@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from suites import Program, Suite
-from toolchain import Failure, Toolchain, call
+from toolchain import Toolchain, call
 
 
 @dataclass
@@ -51,15 +51,6 @@ class Results:
                        [Figure(**each) for each in saved["figures"]])
 
 
-def case_filter(rows: str, inputs: str, sides: str) -> str:
-    """Matches "row/input/side", and the memcpy case of any chosen input."""
-    def part(pattern: str) -> str:
-        return f"[^/]*({pattern})[^/]*"
-
-    return (f"^({part(rows)}/{part(inputs)}/{part(sides)}"
-            f"|memcpy/{part(inputs)}/memcpy)$")
-
-
 def command(tools: Toolchain, program: Program, *mode: str) -> list[str]:
     words = [str(tools.build / program.target), *mode]
     for file in program.files:
@@ -67,11 +58,11 @@ def command(tools: Toolchain, program: Program, *mode: str) -> list[str]:
     return words
 
 
-def time_cases(tools: Toolchain, suite: Suite, cases: str, seconds: float,
+def time_cases(tools: Toolchain, suite: Suite, filters: list[str], seconds: float,
                repetitions: int) -> list[Timing]:
     best: dict[str, Timing] = {}
     for program in suite.programs:
-        output = call(*command(tools, program, "time", cases, str(seconds)),
+        output = call(*command(tools, program, "time", str(seconds), *filters),
                       f"--benchmark_repetitions={repetitions}",
                       "--benchmark_enable_random_interleaving=true",
                       "--benchmark_format=json")
@@ -83,12 +74,10 @@ def time_cases(tools: Toolchain, suite: Suite, cases: str, seconds: float,
                                 int(run["messages"]), int(run["bytes"]))
                 known = best.setdefault(run["name"], timing)
                 known.nanoseconds = min(known.nanoseconds, timing.nanoseconds)
-    if all(timing.row == "memcpy" for timing in best.values()):
-        raise Failure(f"no case of {suite.name} matches the filters")
     return list(best.values())
 
 
-def count_cases(tools: Toolchain, suite: Suite, cases: str,
+def count_cases(tools: Toolchain, suite: Suite, filters: list[str],
                 passes: int) -> list[list[str]]:
     """Runs each case under callgrind: a table of its counts per message."""
     table = [["Case", "Instructions", "Branches", "Mispredicted", "Profile"]]
@@ -101,11 +90,9 @@ def count_cases(tools: Toolchain, suite: Suite, cases: str,
                 "--toggle-collect=counted_passes",
                 "--dump-after=counted_passes",
                 f"--callgrind-out-file={folder}/part",
-                *command(tools, program, "count", cases, str(passes)))
+                *command(tools, program, "count", str(passes), *filters))
             for part, line in enumerate(output.splitlines(), start=1):
                 name, messages = line.rsplit(" ", 1)
-                if name.startswith("memcpy/"):
-                    continue
                 path = Path(folder, f"part.{part}").replace(
                     profiles / re.sub(r"[^\w.-]", "_", name))
                 totals = path.read_text().rsplit("totals:", 1)[1].split()

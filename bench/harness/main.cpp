@@ -1,7 +1,7 @@
-// PROGRAM time|count FILTER AMOUNT [TYPE FRAMING FILE]... [--benchmark_...]
+// PROGRAM time|count AMOUNT ROWS INPUTS SIDES [TYPE FRAMING FILE]... [--benchmark_...]
 //
-// FILTER is a regular expression over "row/input/side". `time` gives each repetition of a case
-// AMOUNT seconds; `count` makes exactly AMOUNT passes, for a profiler.
+// `time` gives each repetition of a case AMOUNT seconds; `count` makes exactly AMOUNT passes, for a
+// profiler. ROWS, INPUTS and SIDES are regular expressions that choose the cases.
 #include <benchmark/benchmark.h>
 
 #include <filesystem>
@@ -106,13 +106,15 @@ extern "C" [[gnu::noinline, gnu::used]] void counted_passes(const Case& each, st
 }
 
 void run(std::span<char* const> arguments) {
-  if (arguments.size() < 3 || arguments.size() % 3 != 0) fail("start this through bench/run");
+  if (arguments.size() < 5 || arguments.size() % 3 != 2) fail("start this through bench/run");
   const std::string_view mode = arguments[0];
-  const std::regex filter(arguments[1]);
-  const double amount = std::stod(arguments[2]);
+  const double amount = std::stod(arguments[1]);
+  const std::regex row(arguments[2]);
+  const std::regex input(arguments[3]);
+  const std::regex side(arguments[4]);
 
   Suite suite;
-  for (auto file = arguments.subspan(3); !file.empty(); file = file.subspan(3)) {
+  for (auto file = arguments.subspan(5); !file.empty(); file = file.subspan(3)) {
     at(file[2], [&] {
       suite.add_input(std::filesystem::path(file[2]).filename().string(), file[0],
                       read_messages(file[2], file[1]));
@@ -121,8 +123,13 @@ void run(std::span<char* const> arguments) {
   add_cases(suite);
 
   std::vector<Case> chosen = suite.cases();
-  std::erase_if(chosen,
-                [&](const Case& each) { return !std::regex_search(name_of(each), filter); });
+  std::erase_if(chosen, [&](const Case& each) {
+    const bool wanted = each.side == "memcpy"
+                            ? mode == "time"
+                            : std::regex_search(std::string(each.row.name), row) &&
+                                  std::regex_search(each.side, side);
+    return !wanted || !std::regex_search(each.input->name, input);
+  });
   check_agreement(chosen);
   if (mode == "count") {
     for (const Case& each : chosen) {
