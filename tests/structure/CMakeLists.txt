@@ -1,6 +1,6 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# CMake makes one source file for each header of this set, and compiles them on request.
+# CMake makes one source file for each header of this set, and `tools/dev lint headers` compiles them.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_library(headers INTERFACE)
 target_sources(headers INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
@@ -8,9 +8,6 @@ target_sources(headers INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR
 target_link_libraries(headers INTERFACE wirespan::absl wirespan::grpc wirespan::json
                       wirespan::text_parser protobuf::libprotobuf)
 set_target_properties(headers PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
-add_test(NAME each_header_compiles_alone
-         COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
-                 --target headers_verify_interface_header_sets)
 
 # Without position-independent code, constant tables of pointers stay out of the writable sections.
 add_library(bare_core OBJECT bare_core.cpp)
@@ -21,7 +18,6 @@ foreach(target bare_core planted_globals)
 endforeach()
 add_test(NAME structure COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/structure_test.py)
 
-set_tests_properties(each_header_compiles_alone PROPERTIES LABELS compile RUN_SERIAL ON)
 set(environment NM=${CMAKE_NM} BARE_CORE=$<TARGET_OBJECTS:bare_core>
     PLANTED_GLOBALS=$<TARGET_OBJECTS:planted_globals>)
 set_tests_properties(structure PROPERTIES LABELS compile ENVIRONMENT "${environment}")

@@ -84,7 +84,7 @@ dev_conformance() {
 }
 
 dev_bench() {
-  need_suite clang-19 libbenchmark-dev libprotozero-dev
+  need_suite clang-19 libbenchmark-dev libprotozero-dev valgrind
   from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.39 benchmark simdjson zlib ||
     say "measuring against Debian's libprotobuf only: micromamba would install the newest, and upb"
   exec "$root/bench/run" "$@"
@@ -92,6 +92,7 @@ dev_bench() {
 
 dev_fuzz() {
   need_suite clang-19 libclang-rt-19-dev llvm-19
+  configure_suite sanitize
   step fuzz tests/fuzz/run "${1:-60}" "${@:2}"
 }
 

@@ -30,6 +30,13 @@ lint_scripts() {
   done
 }
 
+# Each header compiles alone.
+lint_headers() {
+  need_suite
+  configure_suite test
+  cmake --build --preset test --target headers_verify_interface_header_sets
+}
+
 lint_tidy() {
   need_suite clang-19 clang-tidy-19
   configure_suite test
@@ -37,8 +44,18 @@ lint_tidy() {
   python3 tools/scripts/tidy.py build/test
 }
 
+# The benchmark passes clang-tidy, and its smallest suite builds and agrees on the checksums.
+lint_bench() {
+  need clang-19 clang-tidy-19 libbenchmark-dev libprotozero-dev
+  build_plugin
+  export WIRESPAN_PLUGIN=$PWD/build/test/tools/plugin/protoc-gen-wirespan
+  bench/run five --debian --seconds 0.001 --repetitions 1 >/dev/null
+  bench/run configure --debian
+  python3 tools/scripts/tidy.py build/bench-gcc-debian
+}
+
 dev_lint() {
-  (($#)) || set -- format scripts tidy
+  (($#)) || set -- format scripts headers tidy bench
   local check
   for check in "$@"; do
     declare -F "lint_$check" >/dev/null || fail "there is no check '$check'; see tools/dev --help"
