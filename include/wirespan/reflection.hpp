@@ -14,6 +14,16 @@ class MessageView;
 using Value = std::variant<bool, std::int32_t, std::int64_t, std::uint32_t, std::uint64_t, float,
                            double, String, MessageView>;
 
+namespace detail {
+
+inline Error wrong_type(const FieldDescriptor& field, const char* subject) {
+  ErrorDetails details{.subject = subject};
+  details.append(step_into(field));
+  return Error(ErrorCode::wrong_type, details);
+}
+
+}
+
 /// Names a field by its name, its number or its descriptor, for the length of one call.
 class FieldKey {
  public:
@@ -22,6 +32,10 @@ class FieldKey {
       : number_(std::in_range<std::uint32_t>(number) ? static_cast<std::uint32_t>(number) : 0) {}
   FieldKey(const FieldDescriptor& field) : name_(field.name), number_(field.number) {}
 
+ private:
+  friend class MessageView;
+  friend class MessageRef;
+
   /// The field, if the message has it and its shape lies from `first` to `last`.
   Result<const FieldDescriptor*> in(const MessageDescriptor& type, Shape first, Shape last) const {
     const FieldDescriptor* const field = number_ != 0 ? type.find(number_) : type.find(name_);
@@ -29,17 +43,10 @@ class FieldKey {
       return Error(ErrorCode::no_such_field, {.subject = "in", .type_name = type.name});
     }
     if (field->shape < first || field->shape > last)
-      return wrong_type(*field, "of field for this call");
+      return detail::wrong_type(*field, "of field for this call");
     return field;
   }
 
-  static Error wrong_type(const FieldDescriptor& field, const char* subject) {
-    detail::ErrorDetails details{.subject = subject};
-    details.append(detail::step_into(field));
-    return Error(ErrorCode::wrong_type, details);
-  }
-
- private:
   std::string_view name_;
   std::uint32_t number_ = 0;
 };
@@ -156,7 +163,7 @@ Maybe<Datum> convert(const FieldDescriptor& field, const T& value) {
 inline Result<Datum> to_datum(const FieldDescriptor& field, const Value& value) {
   const Maybe<Datum> datum =
       std::visit([&](const auto& held) { return convert(field, held); }, value);
-  if (!datum) return FieldKey::wrong_type(field, "or range of value");
+  if (!datum) return detail::wrong_type(field, "or range of value");
   return *datum;
 }
 
@@ -247,7 +254,7 @@ class MessageRef : public MessageView {
     const auto first = detail::to_datum(layout.key, entry_key);
     const auto second = detail::to_datum(mapped, value);
     if (!first || !second)
-      return FieldKey::wrong_type(**map, first ? "or range of value" : "or range of key");
+      return detail::wrong_type(**map, first ? "or range of value" : "or range of key");
     detail::push_entry(instance_, **map, {*first, *second}, arena);
     return {};
   }
@@ -263,7 +270,7 @@ inline Result<MessageRef> MessageRef::edit(FieldKey key, Arena& arena) const {
   const auto field = key.in(descriptor(), Shape::optional, Shape::oneof);
   if (!field) return field.error();
   if ((*field)->type != FieldType::message)
-    return FieldKey::wrong_type(**field, "of field for this call");
+    return detail::wrong_type(**field, "of field for this call");
   return MessageRef(detail::edit_child(instance_, **field, arena));
 }
 
