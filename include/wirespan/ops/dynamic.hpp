@@ -117,7 +117,7 @@ class ElementCursor {
     return true;
   }
 
-  [[nodiscard]] std::uint64_t visits() const { return payloads_.visits(); }
+  [[nodiscard]] std::uint64_t visits() const { return wire_ ? payloads_.visits() : 0; }
 
  private:
   bool next_run() {

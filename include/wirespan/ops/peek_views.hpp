@@ -17,25 +17,21 @@ class PeekSource {
  public:
   using Value = decltype(Make::from(Unchecked{}));
 
-  WIRESPAN_INLINE void start(const Unchecked& field) {
-    origin_ = field.origin;
-    depth_ = field.depth;
-    if (!field.view.is_wire() || !cursor_.start(field.view, WireType::length_delimited)) finish();
+  WIRESPAN_INLINE bool start(View view, const Byte* origin, int depth) {
+    origin_ = origin;
+    depth_ = depth;
+    return cursor_.start(view, WireType::length_delimited);
   }
-  WIRESPAN_INLINE void next() {
-    if (!cursor_.next()) finish();
-  }
+  WIRESPAN_INLINE bool next() { return cursor_.next(); }
   [[nodiscard]] WIRESPAN_INLINE const Value read() const {
     return Make::from({View::of_wire(cursor_.payload, cursor_.limit), origin_, depth_});
   }
   [[nodiscard]] const void* position() const { return cursor_.payload.begin; }
 
  private:
-  void finish() { cursor_.payload.begin = nullptr; }
-
   PayloadCursor cursor_;
-  const Byte* origin_ = nullptr;
-  int depth_ = 0;
+  const Byte* origin_;
+  int depth_;
 };
 
 template <class M>
@@ -60,7 +56,7 @@ class PeekRange {
   PeekRange() = default;
   explicit PeekRange(const Unchecked& field) : field_(field) {}
 
-  [[nodiscard]] WIRESPAN_INLINE iterator begin() const { return iterator(field_); }
+  [[nodiscard]] WIRESPAN_INLINE iterator begin() const { return iterator(field_.view, field_.origin, field_.depth); }
   [[nodiscard]] WIRESPAN_INLINE iterator end() const { return iterator(); }
   [[nodiscard]] bool empty() const { return field_.view.data == nullptr; }
   /// Takes linear time.

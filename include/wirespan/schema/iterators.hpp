@@ -11,8 +11,8 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// Makes a forward iterator of a `Source` with `start(View)`, `next()`, `read()` and `position()`,
-/// which is null at the end.
+/// Makes a forward iterator of a `Source`, whose `start` and `next` are false at the end, and which
+/// has `read` and `position` until then.
 template <class Source>
 class Iterator {
  public:
@@ -23,17 +23,14 @@ class Iterator {
   using iterator_concept = std::forward_iterator_tag;
   using iterator_category = std::input_iterator_tag;
 
-  // Not defaulted, as `Iterator{}` would then clear the unused trail.
-  Iterator() {}  // NOLINT(modernize-use-equals-default)
-  template <class Start>
-    requires requires(Source source, Start start) { source.start(start); }
-  WIRESPAN_INLINE explicit Iterator(const Start& start) {
-    source_.start(start);
+  WIRESPAN_INLINE Iterator() : none_{} {}
+  WIRESPAN_INLINE explicit Iterator(View view, const auto&... more) : none_{} {
+    valid_ = view.size != 0 && (new (&source_) Source)->start(view, more...);
   }
 
   WIRESPAN_INLINE reference operator*() const { return source_.read(); }
   WIRESPAN_INLINE Iterator& operator++() {
-    source_.next();
+    valid_ = source_.next();
     return *this;
   }
   Iterator operator++(int) {
@@ -42,11 +39,18 @@ class Iterator {
     return before;
   }
   WIRESPAN_INLINE bool operator==(const Iterator& other) const {
-    return source_.position() == other.source_.position();
+    if (!other.valid_) return !valid_;
+    return valid_ && source_.position() == other.source_.position();
   }
 
  private:
-  Source source_;
+  struct None {};
+
+  bool valid_ = false;
+  union {  // An iterator at the end costs one store.
+    None none_;
+    Source source_;
+  };
 };
 
 /// Elements that take one record each. `Reader` has `Value`, `read(View)` for a payload, and
@@ -56,23 +60,20 @@ class RecordSource {
  public:
   using Value = typename Reader::Value;
 
-  WIRESPAN_INLINE void start(View view) {
+  WIRESPAN_INLINE bool start(View view) {
     wire_ = view.is_wire();
-    if (wire_) {
-      settle(cursor_.start(view, WireType::length_delimited));
-    } else if (view.size != 0) {
-      cursor_.payload = {view.begin(), view.begin() + view.size * sizeof(Value)};
-    }
+    if (WIRESPAN_LIKELY(wire_)) return settle(cursor_.start(view, WireType::length_delimited));
+    cursor_.payload = {view.begin(), view.begin() + view.size * sizeof(Value)};
+    return true;
   }
 
-  WIRESPAN_INLINE void next() {
-    if (wire_) return settle(cursor_.next());
-    cursor_.payload.begin += sizeof(Value);
-    if (cursor_.payload.begin == cursor_.payload.end) cursor_.payload.begin = nullptr;
+  WIRESPAN_INLINE bool next() {
+    if (WIRESPAN_LIKELY(wire_)) return settle(cursor_.next());
+    return (cursor_.payload.begin += sizeof(Value)) != cursor_.payload.end;
   }
 
   [[nodiscard]] WIRESPAN_INLINE const Value read() const {
-    if (wire_) return Reader::read(payload());
+    if (WIRESPAN_LIKELY(wire_)) return Reader::read(payload());
     return *static_cast<const Value*>(position());
   }
 
@@ -83,13 +84,13 @@ class RecordSource {
     return View::of_wire(cursor_.payload, cursor_.limit);
   }
 
-  WIRESPAN_INLINE void settle(bool found) {
+  WIRESPAN_INLINE bool settle(bool found) {
     while (found && !Reader::admits(payload())) found = cursor_.next();
-    if (!found) cursor_.payload.begin = nullptr;
+    return found;
   }
 
   PayloadCursor cursor_;
-  bool wire_ = false;
+  bool wire_;
 };
 
 /// Reads a string, bytes or a message.
@@ -107,61 +108,133 @@ struct PayloadReader {
   static constexpr bool admits(View) { return true; }
 };
 
-/// Numbers, from runs of any length: a record that is not packed is a run of one.
+template <class Code>
+consteval VarintKind varint_kind() {
+  if (Code::type == FieldType::sint32) return VarintKind::zigzag32;
+  if (Code::type == FieldType::sint64) return VarintKind::zigzag64;
+  if (sizeof(typename Code::Value) == 8) return VarintKind::u64;
+  return Code::type == FieldType::uint32 ? VarintKind::u32 : VarintKind::s32;
+}
+
+/// Reads a number that starts at `p`, before `end`. Returns the byte after it, or null.
+template <class Code>
+WIRESPAN_INLINE const Byte* read_value(const Byte* p, const Byte* end, [[maybe_unused]] const Byte* limit,
+                                       typename Code::Value& value) {
+  if constexpr (Code::wire_type == WireType::varint) {
+    const Varint read = read_varint(p, end, limit);
+    value = Code::from_varint(read.value);
+    return read.next;
+  } else {
+    if (WIRESPAN_UNLIKELY(distance(p, end) < sizeof value)) return nullptr;
+    value = load_little<typename Code::Value>(p);
+    return p + sizeof value;
+  }
+}
+
+/// Numbers, decoded a batch at a time, so that the caller's loop is one over an array.
 template <class Code>
 class NumberSource {
  public:
   using Value = typename Code::Value;
 
-  WIRESPAN_INLINE void start(View view) {
-    if (view.is_wire()) {
-      wire_ = true;
-      if (cursor_.start(view, Code::wire_type)) next_ = cursor_.payload.begin;
-    } else if (view.size != 0) {
-      next_ = view.begin();
-      cursor_.payload.end = next_ + view.size * sizeof(Value);
+  WIRESPAN_NOINLINE bool start(View view) {
+    passed_ = 0;
+    index_ = count_ = 0;
+    more_records_ = wire_ = view.is_wire();
+    if (!wire_) {
+      run_ = {view.begin(), view.begin() + view.size * sizeof(Value)};
+    } else if (view.is(View::adjacent) && take_small_field(view)) {
+      return true;
+    } else if (cursor_.start(view, Code::wire_type)) {
+      run_ = cursor_.payload;
+    } else {
+      return false;
     }
-    if (next_ != nullptr) next();
+    return refill();
   }
 
-  WIRESPAN_INLINE void next() {
-    do {
-      while (WIRESPAN_UNLIKELY(cursor_.payload.end - next_ < smallest_size)) {
-        if (!wire_ || !cursor_.next()) {
-          next_ = nullptr;
-          return;
-        }
-        next_ = cursor_.payload.begin;
-      }
-      take();
-    } while (Code::closed && wire_ && next_ != nullptr && !Code::admits(value_));
+  WIRESPAN_INLINE bool next() {
+    if (WIRESPAN_LIKELY(++index_ != count_)) return true;
+    return (more_records_ || run_.begin != run_.end) && refill();
   }
 
-  [[nodiscard]] Value read() const { return value_; }
-  [[nodiscard]] const void* position() const { return next_; }
+  [[nodiscard]] WIRESPAN_INLINE Value read() const { return batch_[index_]; }
+  [[nodiscard]] std::size_t position() const { return passed_ + index_; }
 
  private:
+  static constexpr std::size_t batch_size = 64;
   static constexpr bool varints = Code::wire_type == WireType::varint;
-  static constexpr std::ptrdiff_t smallest_size = varints ? 1 : sizeof(Value);
+  static constexpr bool has_kernel = varints && !Code::closed && !std::same_as<Value, bool>;
+  /// Up to this many bytes, a plain loop is done before a kernel has begun.
+  static constexpr std::size_t short_run = 12;
 
-  WIRESPAN_INLINE void take() {
-    if (!wire_ || (!varints && little_endian)) {
-      value_ = load<Value>(next_);
-      next_ += sizeof(Value);
-    } else if constexpr (varints) {
-      const Varint read = read_varint(next_, cursor_.payload.end, cursor_.limit);
-      value_ = Code::from_varint(read.value);
-      next_ = read.next;
+  /// Takes the whole of a field that is one short run, or a few values with a one-byte tag each.
+  WIRESPAN_INLINE bool take_small_field(View view) {
+    const Byte* p = view.begin();
+    const Byte* const end = view.end();
+    const Byte tag = *p;
+    const bool packed = (tag & 0x87) == 2 && view.size <= short_run + 2 && view.size > 2 && p[1] == view.size - 2;
+    if (Code::closed || !(packed || ((tag & 0x87) == static_cast<Byte>(Code::wire_type) && view.size <= batch_size))) return false;
+    std::size_t count = 0;
+    for (p += packed ? 2 : 0; p != end; ++count) {
+      if (!packed && (!has_two(p, end) || *p++ != tag)) return false;
+      p = read_value<Code>(p, end, view.limit(), batch_[count]);
+      if (p == nullptr) return false;
+    }
+    count_ = count;
+    more_records_ = false;
+    run_ = {};
+    return true;
+  }
+
+  WIRESPAN_NOINLINE bool refill() {
+    passed_ += count_;
+    index_ = count_ = 0;
+    do {
+      take_from_run();
+      if (run_.begin != run_.end) continue;
+      more_records_ = more_records_ && cursor_.next();
+      if (!more_records_) break;
+      run_ = cursor_.payload;
+    } while (count_ < batch_size / 2 && (count_ == 0 || run_.size() <= short_run));
+    return count_ != 0;
+  }
+
+  /// Takes what surely fits in the batch, which is at least half empty.
+  WIRESPAN_INLINE void take_from_run() {
+    const std::size_t room = batch_size - count_;
+    if (!wire_ || !varints) {
+      const std::size_t whole = run_.size() / sizeof(Value);
+      const std::size_t taken = whole < room ? whole : room;
+      if constexpr (!varints) {
+        if (wire_) copy_little<Value>(batch_ + count_, run_.begin, taken);
+      }
+      if (!wire_) std::memcpy(batch_ + count_, run_.begin, taken * sizeof(Value));
+      count_ += taken;
+      run_.begin = taken == whole ? run_.end : run_.begin + taken * sizeof(Value);
+    } else if (has_kernel && run_.size() > short_run) {
+      // No more bytes than there is room for values, up to the end of a value.
+      std::size_t size = run_.size() < room ? run_.size() : room;
+      while (size > 1 && run_.begin[size - 1] >= 0x80) --size;
+      count_ += decode_varints<varint_kind<Code>()>(run_.begin, size, batch_ + count_, room);
+      run_.begin += size;
     } else {
-      value_ = load_little<Value>(next_);
-      next_ += sizeof(Value);
+      while (run_.begin != run_.end && count_ != batch_size) {
+        const Byte* const after = read_value<Code>(run_.begin, run_.end, cursor_.limit, batch_[count_]);
+        run_.begin = after != nullptr ? after : run_.end;
+        if (after != nullptr && Code::admits(batch_[count_])) ++count_;
+      }
     }
   }
 
-  const Byte* next_ = nullptr;
-  Value value_{};
-  bool wire_ = false;
+  std::size_t index_;
+  std::size_t count_;
+  std::size_t passed_;  ///< The values in earlier batches.
+  Range run_;           ///< What is left of the current record, or of the array.
+  bool wire_;
+  bool more_records_;
   PayloadCursor cursor_;
+  Value batch_[batch_size];
 };
 
 }

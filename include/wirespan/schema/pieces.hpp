@@ -1,6 +1,8 @@
 // Following a view through the pieces of the messages that enclose it.
 #pragma once
 
+#include <new>
+
 #include "view.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -28,12 +30,6 @@ class Trail {
       trail.frames_[trail.levels_++] = {trail.offset(rest.end), record.tag};
       rest = record.payload;
     }
-    return trail;
-  }
-
-  /// By value, so that an iterator that calls this can stay in registers.
-  WIRESPAN_NOINLINE static Trail at_next_piece(Trail trail) {
-    trail.next_piece();
     return trail;
   }
 
@@ -136,77 +132,81 @@ inline bool is_split_too_deep(View message) {
   return message.is_split() && Trail::to_anchor(message).levels() >= max_split_levels;
 }
 
-/// The payloads of one field's records, in order: the engine of the typed iterators.
+/// The payloads of one field's records, in order: the engine of the typed iterators. Nothing in it
+/// is written before `start`, as most fields that a program looks at are empty.
 class PayloadCursor {
  public:
-  PayloadCursor() : none_{} {}
+  PayloadCursor() {}  // NOLINT(modernize-use-equals-default)
 
   /// Goes to the first payload of a wire view. Records match if they are length-delimited or have
   /// the wire type `also`; a view of messages matches whichever its first record has.
   WIRESPAN_INLINE bool start(View view, WireType also) {
-    const Byte* p = view.begin();
-    end_ = view.end();
-    if (WIRESPAN_UNLIKELY(view.is_split())) {
-      trail_ = Trail::to_anchor(view);
-      split_ = true;
-      p = trail_.piece.begin;
-      limit = end_;
-      end_ = trail_.piece.end;
-    } else {
-      limit = view.limit();
+    if (WIRESPAN_LIKELY(!view.is_split())) {
+      const std::uint32_t tag = *view.begin();
+      if (WIRESPAN_LIKELY((tag & 0x87) == 2 && view.size >= 2)) {
+        limit = view.limit();
+        end_ = last_end_ = view.end();
+        tag_ = quick_tag_ = tag;
+        also_ = also;
+        return read_payload(view.begin() + 1, end_, payload);
+      }
     }
-    if (WIRESPAN_UNLIKELY(end_ - p < 2)) return false;
-    tag_ = *p;
-    if (WIRESPAN_UNLIKELY(tag_ >= 0x80)) {
-      tag_ = static_cast<std::uint32_t>(read_varint_bytewise(p, end_).value);
-    }
-    other_tag_ = tag_;
-    if (also != WireType::length_delimited) {
-      tag_ = with_wire_type(tag_, WireType::length_delimited);
-      other_tag_ = with_wire_type(tag_, also);
-    }
-    quick_tag_ = (tag_ & ~0x78U) == 2 ? tag_ : no_byte;
-    payload.end = p;
-    return next();
+    return start_slowly(view, also);
   }
 
   WIRESPAN_INLINE bool next() {
     const Byte* const p = payload.end;
-    if (end_ - p >= 2 && *p == quick_tag_) return read_payload(p + 1, end_, payload);
-    if (WIRESPAN_LIKELY(p == end_ && !split_)) return false;
-    payload = seek({p, end_}, tag_, other_tag_);
-    while (WIRESPAN_UNLIKELY(!payload && split_)) {
-      trail_ = Trail::at_next_piece(trail_);
-      if (!trail_.piece) break;
-      end_ = trail_.piece.end;
-      payload = seek(trail_.piece, tag_, other_tag_);
-    }
-    return static_cast<bool>(payload);
+    if (p == last_end_) return false;
+    if (WIRESPAN_LIKELY(has_two(p, end_) && *p == quick_tag_)) return read_payload(p + 1, end_, payload);
+    return next_slowly();
   }
 
-  [[nodiscard]] std::uint64_t visits() const { return split_ ? trail_.visits : 0; }
+  [[nodiscard]] std::uint64_t visits() const { return last_end_ == nullptr ? trail_.visits : 0; }
 
-  Range payload{};
-  const Byte* limit = nullptr;  ///< The end of what may be loaded.
+  Range payload;
+  const Byte* limit;  ///< The end of what may be loaded.
 
  private:
-  static constexpr std::uint32_t no_byte = 0x100;
-
-  /// After a group's payload comes its end tag, which this passes like any other record.
-  WIRESPAN_NOINLINE static Range seek(Range rest, std::uint32_t tag, std::uint32_t other_tag) {
-    for (Record record{}; read_record(rest.begin, rest.end, record); rest.begin = record.end) {
-      if (record.tag == tag || record.tag == other_tag) return record.payload;
-    }
-    return {};
+  WIRESPAN_NOINLINE bool start_slowly(View view, WireType also) {
+    Range rest = view.bytes();
+    limit = view.is_split() ? view.end() : view.limit();
+    last_end_ = view.is_split() ? nullptr : view.end();
+    if (view.is_split()) rest = (new (&trail_) Trail(Trail::to_anchor(view)))->piece;
+    Record first{};
+    if (!read_record(rest.begin, rest.end, first)) return false;
+    end_ = rest.end;
+    tag_ = also == WireType::length_delimited ? first.tag : with_wire_type(first.tag, WireType::length_delimited);
+    quick_tag_ = (tag_ & ~0x78U) == 2 ? tag_ : 0x100;
+    also_ = also;
+    payload = first.payload;
+    return matches(first.tag) || next_slowly();
   }
 
-  const Byte* end_ = nullptr;
-  std::uint32_t tag_ = 0;
-  std::uint32_t other_tag_ = 0;
-  std::uint32_t quick_tag_ = no_byte;  ///< `tag_`, if it is one byte and a length follows.
-  bool split_ = false;
-  union {  // Left unwritten until it is needed.
-    char none_;
+  /// After a group's payload comes its end tag, which this passes like any other record.
+  WIRESPAN_NOINLINE bool next_slowly() {
+    Record record{};
+    for (const Byte* p = payload.end;; p = trail_.piece.begin, end_ = trail_.piece.end) {
+      for (; read_record(p, end_, record); p = record.end) {
+        if (!matches(record.tag)) continue;
+        payload = record.payload;
+        return true;
+      }
+      if (last_end_ != nullptr) return false;
+      trail_.next_piece();
+      if (!trail_.piece) return false;
+    }
+  }
+
+  [[nodiscard]] bool matches(std::uint32_t tag) const {
+    return tag == tag_ || (also_ != WireType::length_delimited && tag == with_wire_type(tag_, also_));
+  }
+
+  const Byte* end_;       ///< Of the current piece.
+  const Byte* last_end_;  ///< The same, or null if the view is split and `trail_` is in use.
+  std::uint32_t tag_;
+  std::uint32_t quick_tag_;  ///< `tag_`, if it is one byte and a length follows; else no byte.
+  WireType also_;
+  union {
     Trail trail_;
   };
 };

@@ -12,14 +12,6 @@ template <class R, class T>
 concept ArrayOf = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
                   std::same_as<std::ranges::range_value_t<R>, T>;
 
-template <class Code>
-consteval VarintKind varint_kind() {
-  if (Code::type == FieldType::sint32) return VarintKind::zigzag32;
-  if (Code::type == FieldType::sint64) return VarintKind::zigzag64;
-  if (sizeof(typename Code::Value) == 8) return VarintKind::u64;
-  return Code::type == FieldType::uint32 ? VarintKind::u32 : VarintKind::s32;
-}
-
 /// What repeated fields and maps share: a range over a view, and the edits of its elements.
 template <class T, class Source>
 class Sequence {

@@ -134,6 +134,16 @@ constexpr bool declares(std::span<const EnumValue> values, std::int32_t number) 
   return false;
 }
 
+/// A bit for each declared value from 0 to 63.
+template <NamedEnum E>
+inline constexpr std::uint64_t small_values = [] {
+  std::uint64_t bits = 0;
+  for (const EnumValue& value : Schema<E>::values) {
+    if (value.number >= 0 && value.number < 64) bits |= std::uint64_t{1} << value.number;
+  }
+  return bits;
+}();
+
 /// How values of type `T` lie on the wire under `Rules`.
 template <class T, Rule Rules>
 struct Coding {
@@ -167,6 +177,8 @@ struct Coding {
   /// False for a value that belongs among the unknown fields.
   WIRESPAN_INLINE static bool admits([[maybe_unused]] const T& value) {
     if constexpr (closed) {
+      const auto number = static_cast<std::uint32_t>(value);
+      if (WIRESPAN_LIKELY(number < 64)) return (small_values<T> >> number & 1) != 0;
       return declares(Schema<T>::values, static_cast<std::int32_t>(value));
     } else {
       return true;

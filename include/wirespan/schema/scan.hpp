@@ -23,7 +23,7 @@ struct Cursor {
   const Byte* end;
   const Byte* limit;
 
-  [[nodiscard]] WIRESPAN_INLINE bool more() const { return end - p >= 2; }
+  [[nodiscard]] WIRESPAN_INLINE bool more() const { return has_two(p, end); }
 
   /// Whether this tag comes next, in its shortest form and with a byte after it.
   template <std::uint32_t Tag>
@@ -39,15 +39,7 @@ struct Cursor {
   /// Reads a number whose first byte is at `from`. Returns the byte after it, or null.
   template <class Code>
   WIRESPAN_INLINE const Byte* read_number(const Byte* from, typename Code::Value& value) const {
-    if constexpr (Code::wire_type == WireType::varint) {
-      const Varint read = read_varint(from, end, limit);
-      value = Code::from_varint(read.value);
-      return read.next;
-    } else {
-      if (WIRESPAN_UNLIKELY(distance(from, end) < sizeof value)) return nullptr;
-      value = load_little<typename Code::Value>(from);
-      return from + sizeof value;
-    }
+    return read_value<Code>(from, end, limit, value);
   }
 };
 

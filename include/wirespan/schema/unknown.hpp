@@ -62,12 +62,11 @@ class UnknownSource {
  public:
   using Value = RawField;
 
-  void start(View view) {
-    if (view.data == nullptr) return;
+  bool start(View view) {
     cursor_ = UnknownCursor(Codec<M>::descriptor(), view);
-    next();
+    return next();
   }
-  void next() { cursor_.next(); }
+  bool next() { return cursor_.next(); }
   [[nodiscard]] const RawField read() const { return cursor_.field; }
   [[nodiscard]] const void* position() const { return cursor_.position; }
 

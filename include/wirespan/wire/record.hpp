@@ -49,10 +49,13 @@ WIRESPAN_NOINLINE inline Range read_long_payload(const Byte* p, const Byte* end)
   return {begin, begin + size};
 }
 
+/// Whether two bytes lie between `p` and `end`: enough for a short tag and the start of its value.
+WIRESPAN_INLINE bool has_two(const Byte* p, const Byte* end) { return address(p) + 1 < address(end); }
+
 /// Reads the length at `p`, which must lie before `end`, and the bytes that it covers.
 WIRESPAN_INLINE bool read_payload(const Byte* p, const Byte* end, Range& payload) {
   std::size_t size = *p++;
-  if (size >= 0x80) {
+  if (WIRESPAN_UNLIKELY(size >= 0x80)) {
     const std::size_t second = p == end ? 0x80 : *p;
     if (WIRESPAN_UNLIKELY(second >= 0x80)) {
       payload = read_long_payload(p - 1, end);
@@ -61,7 +64,9 @@ WIRESPAN_INLINE bool read_payload(const Byte* p, const Byte* end, Range& payload
     size += (second << 7) - 0x80;
     ++p;
   }
-  if (WIRESPAN_UNLIKELY(size > distance(p, end))) return false;
+  // Only with 32 bits can data lie so high in memory that the sum wraps.
+  const bool fits = sizeof(void*) == 8 ? address(p) + size <= address(end) : size <= distance(p, end);
+  if (WIRESPAN_UNLIKELY(!fits)) return false;
   payload = {p, p + size};
   return true;
 }

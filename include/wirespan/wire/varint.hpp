@@ -44,19 +44,14 @@ WIRESPAN_INLINE Varint read_wide_varint(const Byte* p, const Byte* end, const By
   if (WIRESPAN_UNLIKELY(limit - p < max_varint_size)) return read_varint_bytewise(p, end);
   const auto word = load_little<std::uint64_t>(p);
   const std::uint64_t stops = ~word & high_bits;
-  Varint result{};
-  if (stops != 0) {
-    result = {p + 1 + (static_cast<unsigned>(std::countr_zero(stops)) >> 3),
-              squeeze_groups(word & (stops ^ (stops - 1)))};
-  } else {
-    const std::uint64_t ninth = p[8];
-    const std::uint64_t tenth = p[9];
-    if (WIRESPAN_UNLIKELY(ninth & tenth & 0x80)) return {nullptr, 0};
-    result = {p + 9 + (ninth >> 7),
-              squeeze_groups(word) | (ninth & 0x7f) << 56 | (tenth & (ninth >> 7)) << 63};
-  }
-  if (WIRESPAN_UNLIKELY(result.next > end)) return {nullptr, 0};
-  return result;
+  // The ninth and tenth bytes, or zeros where the varint does not reach them.
+  const std::uint64_t nine = stops == 0 ? 1 : 0;
+  const std::uint64_t ninth = p[8] & (0 - nine);
+  const std::uint64_t tenth = p[9] & (0 - (ninth >> 7));
+  const auto last = static_cast<unsigned>(std::countr_zero(stops | std::uint64_t{1} << 63)) >> 3;
+  const Byte* const next = p + 1 + last + nine + (ninth >> 7);
+  if (WIRESPAN_UNLIKELY(next > end || tenth >= 0x80)) return {nullptr, 0};
+  return {next, squeeze_groups(word & (stops ^ (stops - 1))) | (ninth & 0x7f) << 56 | tenth << 63};
 }
 
 /// Requires `p < end`.
