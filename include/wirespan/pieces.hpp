@@ -19,7 +19,7 @@ Result<std::size_t> encode_in_pieces(const M& message, std::span<Byte> stage, En
   if (!options.canonical) {
     // What fits the stage is one piece, and the quick encoder can write it.
     EncodeState state{stage.first((std::min)(stage.size(), max_message_size))};
-    const std::span<const Byte> whole = write_backward(message, state, options);
+    const std::span<const Byte> whole = write_quickly(message, state, options);
     if (!state.failed && !may_be_incomplete<M>(state, options)) {
       if (!whole.empty() && !take(Bytes(whole), true)) return Error(ErrorCode::io_failure);
       return whole.size();

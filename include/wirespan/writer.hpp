@@ -164,7 +164,7 @@ class Writer {
     if (*size == 0) return;
     written_ = all_written;
     detail::EncodeState part{{at_.room.begin, *size}};
-    detail::write_backward(message, part, options);
+    detail::write_quickly(message, part, options);
     at_.room.begin += *size;
   }
 

@@ -8,6 +8,7 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 
 struct EncodeState {
   std::span<Byte> buffer{};
+  Byte* floor = buffer.data();  ///< Where the room starts: what lies before it is finished output.
   bool failed = false;
   bool lacks_required = false;
   bool passed_through = false;  ///< Bytes were copied unread, so they may lack required fields.
@@ -15,22 +16,31 @@ struct EncodeState {
   /// Returns the position at which every later write fails too.
   Byte* fail() {
     failed = true;
-    return buffer.data();
+    return floor;
   }
 };
 
 /// Room for any tag with any number, and for the stray bytes of wide stores.
 inline constexpr std::size_t max_field_head = 16;
 
+/// Returns the byte after the tag.
+template <std::uint32_t Tag>
+WIRESPAN_INLINE Byte* write_tag(Byte* p) {
+  for (std::size_t i = 0; i < tag_size<Tag>; ++i) {
+    *p++ = static_cast<Byte>(Tag >> (7 * i) | (i + 1 < tag_size<Tag> ? 0x80 : 0));
+  }
+  return p;
+}
+
 /// Writes with `write(Output&)` into the free room, and moves the result up to `p`.
 template <class Write>
 Byte* put_forward(Byte* p, EncodeState& state, Write write) {
-  Output out({state.buffer.data(), p});
+  Output out({state.floor, p});
   out.guard(state.buffer);
   write(out);
   if (out.fault() != ErrorCode::ok) return state.fail();
   const auto size = static_cast<std::size_t>(out.size());
-  if (size != 0) std::memmove(p - size, state.buffer.data(), size);
+  if (size != 0) std::memmove(p - size, state.floor, size);
   return p - size;
 }
 
@@ -46,53 +56,20 @@ WIRESPAN_NOINLINE inline Byte* put_exactly(Byte* p, EncodeState& state, std::uin
 }
 
 WIRESPAN_NOINLINE inline Byte* put_long_varint(Byte* p, std::uint64_t value) {
-  return write_varint_before(p, value);
+  return write_wide_varint_before(p, value);
 }
 
 WIRESPAN_NOINLINE inline Byte* put_bytes(Byte* p, EncodeState& state, const void* data,
                                          std::size_t size) {
   if (size == 0) return p;
-  if (size > distance(state.buffer.data(), p) || overlaps(data, size, state.buffer))
-    return state.fail();
+  if (size > distance(state.floor, p) || overlaps(data, size, state.buffer)) return state.fail();
   return static_cast<Byte*>(std::memcpy(p - size, data, size));
-}
-
-/// Copies text that is shorter than `long_text_size`, and returns true if it was all ASCII.
-WIRESPAN_INLINE bool copy_short_text(Byte* to, const Byte* from, std::size_t size) {
-  std::uint64_t seen = 0;
-  const auto move = [&]<class Word>(Word, std::size_t at) {
-    const auto word = load<Word>(from + at);
-    store(to + at, word);
-    seen |= word;
-  };
-  if (size >= 16) {
-    const auto move16 = [&](std::size_t at) {
-      seen |= high_bit_mask(from + at);
-      std::memcpy(to + at, from + at, 16);
-    };
-    for (std::size_t at = 0; at + 16 < size; at += 16) move16(at);
-    move16(size - 16);
-    return seen == 0;
-  }
-  if (size >= 8) {
-    move(std::uint64_t{}, 0);
-    move(std::uint64_t{}, size - 8);
-  } else if (size >= 4) {
-    move(std::uint32_t{}, 0);
-    move(std::uint32_t{}, size - 4);
-  } else {
-    move(Byte{}, 0);
-    move(Byte{}, size / 2);
-    move(Byte{}, size - 1);
-  }
-  return (seen & high_bits) == 0;
 }
 
 template <bool Checked>
 WIRESPAN_NOINLINE Byte* put_text(Byte* p, EncodeState& state, const Byte* data, std::size_t size) {
   if (size == 0) return p;
-  if (WIRESPAN_UNLIKELY(size > distance(state.buffer.data(), p) ||
-                        overlaps(data, size, state.buffer))) {
+  if (WIRESPAN_UNLIKELY(size > distance(state.floor, p) || overlaps(data, size, state.buffer))) {
     return state.fail();
   }
   p -= size;
@@ -139,9 +116,7 @@ WIRESPAN_NOINLINE inline Byte* put_wire_part(Byte* p, EncodeState& state, View v
 class BackwardWriter {
  public:
   WIRESPAN_INLINE BackwardWriter(Byte* p, EncodeState& shared)
-      : state(shared),
-        p_(p),
-        roomy_(reinterpret_cast<std::uintptr_t>(shared.buffer.data()) + max_field_head) {}
+      : state(shared), p_(p), roomy_(address(shared.floor) + max_field_head) {}
 
   [[nodiscard]] Byte* position() const { return p_; }
   [[nodiscard]] std::uint64_t size_since(const Byte* mark) const { return distance(p_, mark); }
@@ -192,9 +167,9 @@ class BackwardWriter {
   WIRESPAN_INLINE void packed(const typename Code::Value* values, std::size_t count) {
     using Value = typename Code::Value;
     if constexpr (Code::wire_type == WireType::varint && !std::same_as<Value, bool>) {
-      p_ = encode_varints_backward<varint_kind<Code>()>(values, count, state.buffer.data(), p_);
+      p_ = encode_varints_backward<varint_kind<Code>()>(values, count, state.floor, p_);
       if (WIRESPAN_UNLIKELY(p_ == nullptr)) fail();
-    } else if (count > distance(state.buffer.data(), p_) / sizeof(Value)) {
+    } else if (count > distance(state.floor, p_) / sizeof(Value)) {
       fail();
     } else {
       copy_little<Value>(p_ -= count * sizeof(Value), values, count);
@@ -211,14 +186,11 @@ class BackwardWriter {
   EncodeState& state;
 
  private:
-  [[nodiscard]] bool is_roomy() const { return reinterpret_cast<std::uintptr_t>(p_) >= roomy_; }
+  [[nodiscard]] bool is_roomy() const { return address(p_) >= roomy_; }
 
   template <std::uint32_t Tag>
   WIRESPAN_INLINE void put_tag() {
-    p_ -= tag_size<Tag>;
-    for (std::size_t i = 0; i < tag_size<Tag>; ++i) {
-      p_[i] = static_cast<Byte>(Tag >> (7 * i) | (i + 1 < tag_size<Tag> ? 0x80 : 0));
-    }
+    write_tag<Tag>(p_ -= tag_size<Tag>);
   }
 
   Byte* p_;

@@ -1,7 +1,7 @@
 // From a message to bytes.
 #pragma once
 
-#include "emit.hpp"
+#include "emit_root.hpp"
 #include "forward.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -20,14 +20,12 @@ WIRESPAN_COLD inline Error explain_failure(Instance message, std::span<const Byt
   return Error(ErrorCode::buffer_too_small, {.size_needed = *size});
 }
 
-/// Writes a message so that it ends at the end of the state's buffer. Empty if that failed.
+/// Writes a message at the start of the state's buffer, and returns its bytes unless that failed.
 template <Message M>
-WIRESPAN_INLINE std::span<Byte> write_backward(const M& message, EncodeState& state,
-                                               const EncodeOptions& options) {
-  Byte* const end = state.buffer.data() + state.buffer.size();
-  BackwardWriter out(end, state);
-  if (out.may_read(&message, sizeof message)) out.message(message, clamp_depth(options.max_depth));
-  return {out.position(), end};
+WIRESPAN_INLINE std::span<Byte> write_quickly(const M& message, EncodeState& state,
+                                              const EncodeOptions& options) {
+  return {state.buffer.data(),
+          Codec<M>::write_root(message, state, clamp_depth(options.max_depth))};
 }
 
 template <Message M>
@@ -44,15 +42,12 @@ WIRESPAN_INLINE Result<std::span<std::byte>> encode_quickly(const M& message,
   Byte nothing = 0;
   EncodeState state{
       {buffer.empty() ? &nothing : buffer.data(), (std::min)(buffer.size(), max_message_size)}};
-  const std::span<Byte> written = write_backward(message, state, options);
+  const std::span<Byte> written = write_quickly(message, state, options);
   if (WIRESPAN_UNLIKELY(state.failed))
     return explain_failure(instance_of(message), buffer, options);
   if (WIRESPAN_UNLIKELY(may_be_incomplete<M>(state, options))) {
     const auto complete = check_required(instance_of(message), written.size(), options);
     if (!complete) return complete.error();
-  }
-  if (written.data() != state.buffer.data()) {
-    std::memmove(state.buffer.data(), written.data(), written.size());
   }
   return std::as_writable_bytes(buffer.first(written.size()));
 }
@@ -125,7 +120,7 @@ Result<Container> encode_to(const M& message, const EncodeOptions& options = {})
   // Most messages are small, and for those a first try saves measuring them.
   detail::Byte small[1024];
   detail::EncodeState state{small};
-  const std::span<const detail::Byte> written = detail::write_backward(message, state, options);
+  const std::span<const detail::Byte> written = detail::write_quickly(message, state, options);
   if (!state.failed && !detail::may_be_incomplete<M>(state, options)) {
     detail::copy_little<detail::Byte>(resized(written.size()).data(), written.data(),
                                       written.size());

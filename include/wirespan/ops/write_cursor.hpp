@@ -113,6 +113,7 @@ Byte* append_array(Room room, WriteState& state, std::uint32_t tag,
   const bool in_use = overlaps(values.data(), values.size_bytes(), state.buffer);
   if (Byte* const payload = in_use ? nullptr : append_head(room, tag, counter.position())) {
     run.buffer = {payload, static_cast<std::size_t>(counter.position())};
+    run.floor = payload;
     Byte* const end = payload + run.buffer.size();
     BackwardWriter(end, run).packed<Code>(values.data(), values.size());
     return end;

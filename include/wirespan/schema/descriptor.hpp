@@ -145,6 +145,7 @@ struct Codec {
                           int depth);
   static detail::Byte* write(const M& message, detail::Byte* p, detail::EncodeState& state,
                              int depth);
+  static detail::Byte* write_root(const M& message, detail::EncodeState& state, int depth);
   static std::uint64_t measure(const M& message, std::uint64_t size, detail::EncodeState& state,
                                int depth);
 };

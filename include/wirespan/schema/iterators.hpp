@@ -30,7 +30,7 @@ class Iterator {
 
   WIRESPAN_INLINE reference operator*() const { return source_.read(); }
   WIRESPAN_INLINE Iterator& operator++() {
-    valid_ = source_.next();
+    if (!source_.next()) valid_ = false;
     return *this;
   }
   Iterator operator++(int) {
@@ -118,7 +118,8 @@ consteval VarintKind varint_kind() {
 
 /// Reads a number that starts at `p`, before `end`. Returns the byte after it, or null.
 template <class Code>
-WIRESPAN_INLINE const Byte* read_value(const Byte* p, const Byte* end, [[maybe_unused]] const Byte* limit,
+WIRESPAN_INLINE const Byte* read_value(const Byte* p, const Byte* end,
+                                       [[maybe_unused]] const Byte* limit,
                                        typename Code::Value& value) {
   if constexpr (Code::wire_type == WireType::varint) {
     const Varint read = read_varint(p, end, limit);
@@ -162,19 +163,22 @@ class NumberSource {
   [[nodiscard]] std::size_t position() const { return passed_ + index_; }
 
  private:
-  static constexpr std::size_t batch_size = 64;
+  static constexpr std::size_t batch_size = batch_bytes;
   static constexpr bool varints = Code::wire_type == WireType::varint;
   static constexpr bool has_kernel = varints && !Code::closed && !std::same_as<Value, bool>;
   /// Up to this many bytes, a plain loop is done before a kernel has begun.
-  static constexpr std::size_t short_run = 12;
+  static constexpr std::size_t short_run = 8;
 
   /// Takes the whole of a field that is one short run, or a few values with a one-byte tag each.
   WIRESPAN_INLINE bool take_small_field(View view) {
     const Byte* p = view.begin();
     const Byte* const end = view.end();
     const Byte tag = *p;
-    const bool packed = (tag & 0x87) == 2 && view.size <= short_run + 2 && view.size > 2 && p[1] == view.size - 2;
-    if (Code::closed || !(packed || ((tag & 0x87) == static_cast<Byte>(Code::wire_type) && view.size <= batch_size))) return false;
+    const bool packed =
+        (tag & 0x87) == 2 && view.size <= short_run + 2 && view.size > 2 && p[1] == view.size - 2;
+    if (Code::closed || !(packed || ((tag & 0x87) == static_cast<Byte>(Code::wire_type) &&
+                                     view.size <= batch_size)))
+      return false;
     std::size_t count = 0;
     for (p += packed ? 2 : 0; p != end; ++count) {
       if (!packed && (!has_two(p, end) || *p++ != tag)) return false;
@@ -216,11 +220,12 @@ class NumberSource {
       // No more bytes than there is room for values, up to the end of a value.
       std::size_t size = run_.size() < room ? run_.size() : room;
       while (size > 1 && run_.begin[size - 1] >= 0x80) --size;
-      count_ += decode_varints<varint_kind<Code>()>(run_.begin, size, batch_ + count_, room);
+      count_ += decode_batch<varint_kind<Code>()>(run_.begin, size, cursor_.limit, batch_ + count_);
       run_.begin += size;
     } else {
       while (run_.begin != run_.end && count_ != batch_size) {
-        const Byte* const after = read_value<Code>(run_.begin, run_.end, cursor_.limit, batch_[count_]);
+        const Byte* const after =
+            read_value<Code>(run_.begin, run_.end, cursor_.limit, batch_[count_]);
         run_.begin = after != nullptr ? after : run_.end;
         if (after != nullptr && Code::admits(batch_[count_])) ++count_;
       }
@@ -234,7 +239,7 @@ class NumberSource {
   bool wire_;
   bool more_records_;
   PayloadCursor cursor_;
-  Value batch_[batch_size];
+  Value batch_[batch_size + batch_spill];
 };
 
 }

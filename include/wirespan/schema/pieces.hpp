@@ -157,7 +157,8 @@ class PayloadCursor {
   WIRESPAN_INLINE bool next() {
     const Byte* const p = payload.end;
     if (p == last_end_) return false;
-    if (WIRESPAN_LIKELY(has_two(p, end_) && *p == quick_tag_)) return read_payload(p + 1, end_, payload);
+    if (WIRESPAN_LIKELY(has_two(p, end_) && *p == quick_tag_))
+      return read_payload(p + 1, end_, payload);
     return next_slowly();
   }
 
@@ -175,7 +176,9 @@ class PayloadCursor {
     Record first{};
     if (!read_record(rest.begin, rest.end, first)) return false;
     end_ = rest.end;
-    tag_ = also == WireType::length_delimited ? first.tag : with_wire_type(first.tag, WireType::length_delimited);
+    tag_ = also == WireType::length_delimited
+               ? first.tag
+               : with_wire_type(first.tag, WireType::length_delimited);
     quick_tag_ = (tag_ & ~0x78U) == 2 ? tag_ : 0x100;
     also_ = also;
     payload = first.payload;
@@ -186,7 +189,14 @@ class PayloadCursor {
   WIRESPAN_NOINLINE bool next_slowly() {
     Record record{};
     for (const Byte* p = payload.end;; p = trail_.piece.begin, end_ = trail_.piece.end) {
-      for (; read_record(p, end_, record); p = record.end) {
+      for (;; p = record.end) {
+        if (has_two(p, end_) && (*p & 0x87) == 2) {
+          record.tag = *p;
+          if (!read_payload(p + 1, end_, record.payload)) break;
+          record.end = record.payload.end;
+        } else if (!read_record(p, end_, record)) {
+          break;
+        }
         if (!matches(record.tag)) continue;
         payload = record.payload;
         return true;
@@ -198,7 +208,8 @@ class PayloadCursor {
   }
 
   [[nodiscard]] bool matches(std::uint32_t tag) const {
-    return tag == tag_ || (also_ != WireType::length_delimited && tag == with_wire_type(tag_, also_));
+    return tag == tag_ ||
+           (also_ != WireType::length_delimited && tag == with_wire_type(tag_, also_));
   }
 
   const Byte* end_;       ///< Of the current piece.

@@ -76,11 +76,17 @@ struct Scanner : Cursor {
         good = record<Facts>(nullptr) && more();
       } while (good && at<Facts::tag>());
       if constexpr (Fills) {
-        if (p != first) Access::view(*member) = View::of_wire({first, p}, limit);
+        View& view = Access::view(*member);
+        if (WIRESPAN_UNLIKELY(view.data != nullptr)) {
+          view = View::of_wire({view.begin(), p}, limit, View::scattered);
+        } else if (p != first) {
+          view = View::of_wire({first, p}, limit);
+        }
       }
       return good;
     } else {
       if (!at<Facts::tag>()) return true;
+      if (WIRESPAN_UNLIKELY(Facts::type == FieldType::message && (seen & bit) != 0)) return false;
       if (!record<Facts>(member)) return false;
       if (Facts::type == FieldType::message || has_rule(Facts::rules, Rule::required)) seen |= bit;
       return more();
@@ -158,12 +164,17 @@ WIRESPAN_INLINE typename F::Facts::Member* member_if([[maybe_unused]] M* message
   }
 }
 
+/// Goes round again while that gets on, as some writers have an order of their own.
 template <class M, Checking Checks, bool Fills, std::size_t... I>
 WIRESPAN_INLINE void scan_fields([[maybe_unused]] M* out, Scanner<Checks, Fills>& scanner,
                                  std::index_sequence<I...>) {
-  static_cast<void>((scanner.more() && ... &&
-                     scanner.template field<typename FieldAt<M, I>::Facts>(
-                         member_if<FieldAt<M, I>, Fills>(out), seen_bit(I))));
+  for (bool going = scanner.more(); going;) {
+    const Byte* const before = scanner.p;
+    going = (scanner.template field<typename FieldAt<M, I>::Facts>(
+                 member_if<FieldAt<M, I>, Fills>(out), seen_bit(I)) &&
+             ...) &&
+            WIRESPAN_UNLIKELY(scanner.p != before);
+  }
 }
 
 /// What the quick scan leaves, for a message in one piece that starts at `begin`.

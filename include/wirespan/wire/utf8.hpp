@@ -6,57 +6,59 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-#if defined(__SSE2__) && defined(__GNUC__)
-/// Bit i is the high bit of `p[i]`, for 16 bytes.
-WIRESPAN_INLINE std::uint64_t high_bit_mask(const Byte* p) {
-  using Lanes = char __attribute__((vector_size(16)));
-  return static_cast<std::uint32_t>(__builtin_ia32_pmovmskb128(load<Lanes>(p)));
-}
-#else
-WIRESPAN_INLINE std::uint64_t high_bit_mask(const Byte* p) {
-  constexpr std::uint64_t gather = 0x0002040810204081;
-  return (load_little<std::uint64_t>(p) & high_bits) * gather >> 56 |
-         (load_little<std::uint64_t>(p + 8) & high_bits) * gather >> 56 << 8;
-}
-#endif
-
-/// The same for 64 bytes.
-WIRESPAN_INLINE std::uint64_t high_bit_mask64(const Byte* p) {
-  return high_bit_mask(p) | high_bit_mask(p + 16) << 16 | high_bit_mask(p + 32) << 32 |
-         high_bit_mask(p + 48) << 48;
-}
-
-/// True if all of the text is ASCII. Loads nothing outside it.
-WIRESPAN_INLINE bool is_ascii(const Byte* p, std::size_t size) {
-  const auto word = [p](std::size_t at) { return load<std::uint64_t>(p + at); };
-  std::uint64_t seen = 0;
+/// Visits text of 1 to `long_text_size` bytes in overlapping words that lie wholly inside it, and
+/// returns true if it is all ASCII. The number of words changes only at 4, 16 and every 64 bytes,
+/// since a mispredicted branch costs more than a few words too many. `copy(at, word)` sees each.
+template <class Copy>
+WIRESPAN_INLINE bool scan_short_text(const Byte* p, std::size_t size, Copy copy) {
+  const auto four = [&]<class Word>(Word seen, std::size_t at) WIRESPAN_INLINE_LAMBDA {
+    const auto one = [&](std::size_t wanted) WIRESPAN_INLINE_LAMBDA {
+      const std::size_t last = size - sizeof(Word);
+      const std::size_t from = wanted < last ? wanted : last;
+      const auto word = load<Word>(p + from);
+      copy(from, word);
+      return word;
+    };
+    constexpr std::size_t step = sizeof(Word);
+    return static_cast<Word>(seen | one(at) | one(at + step) | one(at + 2 * step) |
+                             one(at + 3 * step));
+  };
   if (size >= 16) {
-    for (std::size_t at = 0; at + 16 < size; at += 16) seen |= word(at) | word(at + 8);
-    seen |= word(size - 16) | word(size - 8);
-  } else if (size >= 8) {
-    seen = word(0) | word(size - 8);
-  } else if (size >= 4) {
-    seen = load<std::uint32_t>(p) | load<std::uint32_t>(p + size - 4);
-  } else if (size != 0) {
-    seen = static_cast<Byte>(p[0] | p[size / 2] | p[size - 1]);
+    Lanes seen = four(Lanes{}, 0);
+    for (std::size_t at = 64; at < size; at += 64) seen = four(seen, at);
+    return high_bit_mask(seen) == 0;
   }
-  return (seen & high_bits) == 0;
+  if (size >= 4) return (four(std::uint32_t{}, 0) & 0x80808080) == 0;
+  return four(Byte{}, 0) < 0x80;
 }
 
-/// From this size on, the vector kernel is quicker than a first test for ASCII.
+/// From this size on, the vector kernel and `memcpy` are quicker than `scan_short_text`.
 inline constexpr std::size_t long_text_size = 256;
 
-WIRESPAN_NOINLINE inline bool is_utf8(const Byte* p, std::size_t size) {
-  return (size < long_text_size && is_ascii(p, size)) || valid_utf8(p, size);
+/// Copies text of 1 to `long_text_size` bytes, and returns true if it was all ASCII.
+WIRESPAN_INLINE bool copy_short_text(Byte* to, const Byte* from, std::size_t size) {
+  return scan_short_text(
+      from, size, [to](std::size_t at, auto word) WIRESPAN_INLINE_LAMBDA { store(to + at, word); });
 }
 
-/// The same where the bytes up to `limit` may be loaded, so that short text needs no loop.
+WIRESPAN_NOINLINE inline bool is_utf8(const Byte* p, std::size_t size) {
+  if (size - 1 < long_text_size && scan_short_text(p, size, [](std::size_t, auto) {})) return true;
+  return size == 0 || valid_utf8(p, size);
+}
+
+/// The same where the bytes up to `limit` may be loaded, so that up to 63 need no branch on size.
 WIRESPAN_INLINE bool is_utf8(Range text, const Byte* limit) {
   const std::size_t size = text.size();
-  if (size <= 32 && limit - text.begin >= 32) {
-    const std::uint64_t mask = high_bit_mask(text.begin) | high_bit_mask(text.begin + 16) << 16;
-    const auto ascii = static_cast<unsigned>(std::countr_zero(mask | std::uint64_t{1} << 32));
-    if (WIRESPAN_LIKELY(ascii >= size)) return true;
+  if (WIRESPAN_LIKELY(size < 64 && limit - text.begin >= 16)) {
+    const std::size_t last = size > 16 ? size - 16 : 0;
+    const auto at = [&](std::size_t wanted) WIRESPAN_INLINE_LAMBDA {
+      return load<Lanes>(text.begin + (wanted < last ? wanted : last));
+    };
+    const std::uint64_t mask =
+        high_bit_mask(at(0) | at(16) | at(32) | load<Lanes>(text.begin + last));
+    if (WIRESPAN_LIKELY(static_cast<unsigned>(std::countr_zero(mask | std::uint64_t{1} << 63)) >=
+                        size))
+      return true;
   }
   return is_utf8(text.begin, size);
 }

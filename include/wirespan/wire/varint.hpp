@@ -1,12 +1,11 @@
 // Reading, sizing and writing single varints.
 #pragma once
 
-#include "endian.hpp"
+#include "lanes.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 inline constexpr std::ptrdiff_t max_varint_size = 10;
-inline constexpr std::uint64_t high_bits = 0x8080808080808080;
 
 /// A value and the byte after it. `next` is null if the varint was cut short or too long.
 struct Varint {
@@ -43,15 +42,18 @@ constexpr std::uint64_t spread_groups(std::uint64_t value) {
 WIRESPAN_INLINE Varint read_wide_varint(const Byte* p, const Byte* end, const Byte* limit) {
   if (WIRESPAN_UNLIKELY(limit - p < max_varint_size)) return read_varint_bytewise(p, end);
   const auto word = load_little<std::uint64_t>(p);
+  const std::uint64_t tail = load_little<std::uint16_t>(p + 8);
+  Lanes both{};
+  if constexpr (little_endian) {
+    both = Lanes{word, tail};
+  } else {
+    std::memcpy(&both, p, max_varint_size);
+  }
+  const auto size = static_cast<unsigned>(std::countr_zero(~high_bit_mask(both))) + 1;
+  if (WIRESPAN_UNLIKELY(size > max_varint_size || p + size > end)) return {nullptr, 0};
   const std::uint64_t stops = ~word & high_bits;
-  // The ninth and tenth bytes, or zeros where the varint does not reach them.
-  const std::uint64_t nine = stops == 0 ? 1 : 0;
-  const std::uint64_t ninth = p[8] & (0 - nine);
-  const std::uint64_t tenth = p[9] & (0 - (ninth >> 7));
-  const auto last = static_cast<unsigned>(std::countr_zero(stops | std::uint64_t{1} << 63)) >> 3;
-  const Byte* const next = p + 1 + last + nine + (ninth >> 7);
-  if (WIRESPAN_UNLIKELY(next > end || tenth >= 0x80)) return {nullptr, 0};
-  return {next, squeeze_groups(word & (stops ^ (stops - 1))) | (ninth & 0x7f) << 56 | tenth << 63};
+  const std::uint64_t top_byte = (tail & (tail >> 1 | 0x7f)) & (0 - std::uint64_t{size > 8});
+  return {p + size, squeeze_groups(word & (stops ^ (stops - 1))) | top_byte << 56};
 }
 
 /// Requires `p < end`.
@@ -71,20 +73,27 @@ inline Byte* write_varint(Byte* p, std::uint64_t value) {
   return p;
 }
 
-/// Writes a varint that ends at `p` and returns its start. May write all of the ten bytes before
+/// Writes a varint, of two bytes or more without branching on how many, and returns its end. May
+/// write all of the ten bytes from `p` on.
+WIRESPAN_INLINE Byte* write_any_varint(Byte* p, std::uint64_t value) {
+  if (value < 0x80) return *p = static_cast<Byte>(value), p + 1;
+  const std::size_t size = varint_size(value);
+  const std::size_t unmarked = size < 9 ? 9 - size : 0;
+  store_little(p, spread_groups(value) | high_bits >> (8 * unmarked));
+  store_little(p + 8, static_cast<std::uint16_t>(value >> 56 | 0x100));
+  return p + size;
+}
+
+/// The same for a varint that ends at `p`. Returns its start, and may write the ten bytes before
 /// `p`.
-WIRESPAN_INLINE Byte* write_varint_before(Byte* p, std::uint64_t value) {
-  const std::uint64_t groups = spread_groups(value);
-  if (value >> 56 == 0) {
-    const std::size_t size = varint_size(value);
-    store_little(p - 8, groups << (64 - 8 * size) | high_bits >> 8);
-    return p - size;
-  }
-  Byte* const start = p - 9 - (value >> 63);
+WIRESPAN_INLINE Byte* write_wide_varint_before(Byte* p, std::uint64_t value) {
+  const std::size_t size = varint_size(value);
+  const std::size_t span = size > 8 ? size : 8;
   p[-1] = 1;
-  store_little(start, groups | high_bits);
-  start[8] = static_cast<Byte>(value >> 56);
-  return start;
+  p[-1 - static_cast<std::ptrdiff_t>(value >> 63)] = static_cast<Byte>(value >> 56);
+  store_little(p - span,
+               spread_groups(value) << (8 * (span - size)) | high_bits >> (size > 8 ? 0 : 8));
+  return p - size;
 }
 
 template <std::signed_integral T>

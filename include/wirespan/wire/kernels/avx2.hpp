@@ -157,6 +157,45 @@ template <VarintKind K>
   return blocks::decode_varints<Isa, K>(p, n, out, capacity);
 }
 
+// Gives each varint that starts within eight bytes a lane of four, and decodes the lanes at once.
+template <VarintKind K>
+[[WIRESPAN_AVX2]] std::size_t decode_small_varints(const std::uint8_t* p, std::size_t n,
+                                                   void* out) {
+  using Shorts [[gnu::vector_size(32)]] = short;
+  using SignedInts [[gnu::vector_size(32)]] = int;
+  constexpr std::uint64_t each_byte = 0x0101010101010101;
+  const std::uint64_t continued = Isa::low_bits(Isa::top_bits(p, blocks::window), n);
+  const std::uint64_t pairs = continued & continued >> 1;
+  if ((pairs & pairs >> 2) != 0) return 0;
+  std::size_t count = 0;
+  for (std::uint64_t starts = Isa::low_bits(~(continued << 1), n); starts != 0;
+       starts >>= 8, p += 8) {
+    const auto half = load<Words2>(p);
+    const std::uint64_t positions = __builtin_ia32_pext_di(
+        0x0706050403020100, __builtin_ia32_pdep_di(starts, each_byte) * 0xFF);
+    const Bytes firsts =
+        shuffle(Bytes(Words{} + positions), Bytes(Ints{0, 1, 2, 3, 4, 5, 6, 7} * 0x01010101));
+    const auto words = Ints(shuffle(Bytes(Words{half[0], half[1], half[0], half[1]}),
+                                    firsts + Bytes(Ints{} + 0x03020100)));
+    const Ints ends = ~words & 0x80808080;
+    const Ints digits = words & (ends ^ (ends - 1)) & 0x7F7F7F7F;
+    const Shorts halves = __builtin_ia32_pmaddubsw256(Chars(Ints{} + 0x80018001), Chars(digits));
+    auto values = __builtin_ia32_pmaddwd256(halves, Shorts(Ints{} + 0x40000001));
+    if constexpr (portable::is_zigzag<K>) values = (values >> 1) ^ -(values & 1);
+    if constexpr (portable::is_wide<K>) {
+      const SignedInts signs = values >> 31;
+      const auto low = __builtin_shufflevector(values, signs, 0, 8, 1, 9, 2, 10, 3, 11);
+      const auto high = __builtin_shufflevector(values, signs, 4, 12, 5, 13, 6, 14, 7, 15);
+      std::memcpy(portable::element_at<K>(out, count), &low, sizeof low);
+      std::memcpy(portable::element_at<K>(out, count + 4), &high, sizeof high);
+    } else {
+      std::memcpy(portable::element_at<K>(out, count), &values, sizeof values);
+    }
+    count += blocks::ones(starts & 0xFF);
+  }
+  return count;
+}
+
 template <VarintKind K>
 [[WIRESPAN_AVX2]] std::size_t varints_size(const void* values, std::size_t count) {
   return blocks::varints_size<Isa, K>(values, count);
