@@ -202,3 +202,53 @@ TEST_CASE("the untyped reader reads what the untyped writer wrote") {
   CHECK(wirespan::RawReader("\x12\x05").next().error().message() ==
         "truncated field at byte 0, in 2");
 }
+
+TEST_CASE("numbers are iterated across batches, whatever their lengths and records") {
+  const int widest = GENERATE(7, 14, 28, 35, 64);
+  std::vector<std::int64_t> values;
+  std::uint64_t state = 1;
+  for (int count = 0; count < 300; count += 1 + count / 40) {
+    while (std::ssize(values) < count) {
+      state = state * 6364136223846793005U + 1442695040888963407U;
+      values.push_back(static_cast<std::int64_t>(state) >>
+                       (63 - (state >> 20) % static_cast<unsigned>(widest)));
+    }
+    const std::vector<std::int32_t> narrow(values.begin(), values.end());
+    const std::vector<std::uint64_t> positive(values.begin(), values.end());
+    const std::vector<double> reals(values.begin(), values.end());
+    const p3::All built{.p_i32 = narrow,
+                        .p_u64 = positive,
+                        .p_s32 = narrow,
+                        .p_s64 = values,
+                        .p_dbl = reals,
+                        .r_s64 = values};
+    const auto read = parse_hex<p3::All>(hex_of(built));
+    for (const p3::All& message : {built, *read}) {
+      REQUIRE(to_vector(message.p_i32) == narrow);
+      REQUIRE(to_vector(message.p_u64) == positive);
+      REQUIRE(to_vector(message.p_s32) == narrow);
+      REQUIRE(to_vector(message.p_s64) == values);
+      REQUIRE(to_vector(message.p_dbl) == reals);
+      REQUIRE(to_vector(message.r_s64) == values);
+    }
+  }
+}
+
+TEST_CASE("a byte that is not UTF-8 is found at any place in text of any length") {
+  std::array<std::byte, 400> buffer;
+  for (std::size_t size = 1; size < 280; size += size < 70 ? 1 : 7) {
+    std::string text(size, 'a');
+    const p3::All::Leaf leaf{.s = text};
+    const std::string padding = record(900, std::string(size % 2 * 40, '\xff'));
+    REQUIRE(wirespan::Bytes(*wirespan::encode(leaf, buffer)) == record(3, text));
+    REQUIRE(wirespan::validate<p3::All::Leaf>(record(3, text) + padding));
+    bool missed = false;
+    for (char& byte : text) {
+      byte = '\x80';
+      missed = missed || wirespan::validate<p3::All::Leaf>(record(3, text) + padding) ||
+               wirespan::encode(leaf, buffer) || wirespan::encode(p3::All{.leaf = &leaf}, buffer);
+      byte = 'a';
+    }
+    REQUIRE_FALSE(missed);
+  }
+}

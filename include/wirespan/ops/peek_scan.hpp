@@ -141,9 +141,9 @@ struct PeekScanner : Scanner<Checking::this_level, true> {
       return true;
     } else {
       if (!at<Facts::tag>()) return true;
-      if constexpr (Facts::shape >= Shape::repeated) {
+      if constexpr (Facts::shape == Shape::map) {
         if (Access::view(member).data != nullptr) return false;
-      } else if constexpr (Facts::type == FieldType::message) {
+      } else if constexpr (Facts::shape != Shape::repeated && Facts::type == FieldType::message) {
         if (member.has_value()) return false;
       }
       if constexpr (Facts::shape == Shape::map) {

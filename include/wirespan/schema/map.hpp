@@ -76,9 +76,10 @@ class MapIndex : public std::span<const Entry<K, V>> {
 template <class K, class V, Rule KeyRules = Rule::none, Rule ValueRules = Rule::none>
 class Map
     : public detail::Sequence<
-          Entry<K, V>, detail::RecordSource<detail::EntryReader<K, V, KeyRules, ValueRules>>> {
+          Entry<K, V>,
+          detail::Iterator<detail::RecordSource<detail::EntryReader<K, V, KeyRules, ValueRules>>>> {
   using Reader = detail::EntryReader<K, V, KeyRules, ValueRules>;
-  using Base = detail::Sequence<Entry<K, V>, detail::RecordSource<Reader>>;
+  using Base = detail::Sequence<Entry<K, V>, detail::Iterator<detail::RecordSource<Reader>>>;
 
  public:
   constexpr Map() = default;

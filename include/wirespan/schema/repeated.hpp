@@ -2,7 +2,7 @@
 #pragma once
 
 #include "block.hpp"
-#include "iterators.hpp"
+#include "numbers.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -13,15 +13,18 @@ concept ArrayOf = std::ranges::contiguous_range<R> && std::ranges::sized_range<R
                   std::same_as<std::ranges::range_value_t<R>, T>;
 
 /// What repeated fields and maps share: a range over a view, and the edits of its elements.
-template <class T, class Source>
+template <class T, class ElementIterator>
 class Sequence {
  public:
   using value_type = T;
-  using iterator = Iterator<Source>;
+  using iterator = ElementIterator;
 
   [[nodiscard]] WIRESPAN_INLINE iterator begin() const { return iterator(view_); }
   [[nodiscard]] WIRESPAN_INLINE iterator end() const { return iterator(); }
-  [[nodiscard]] bool empty() const { return begin() == end(); }
+  [[nodiscard]] bool empty() const {
+    // On the wire, a run of numbers may be empty, but every other record is an element.
+    return Scalar<T> && view_.is_wire() ? begin() == end() : view_.size == 0;
+  }
 
   /// Appends in amortised constant time. The result is valid until the next edit of this field.
   /// Other copies of the struct are not affected.
@@ -72,16 +75,16 @@ class Sequence {
 };
 
 template <class T, Rule Rules>
-using ElementSource =
-    std::conditional_t<Scalar<T>, NumberSource<Coding<T, Rules>>, RecordSource<PayloadReader<T>>>;
+using IteratorFor = std::conditional_t<Scalar<T>, NumberIterator<Coding<T, Rules>>,
+                                       Iterator<RecordSource<PayloadReader<T>>>>;
 
 }
 
 /// A repeated field: records of a decoded input, or an array. It borrows, and is a forward range
 /// of values. `Rules` are those of its values: zigzag, fixed, closed or unchecked_utf8.
 template <class T, Rule Rules = Rule::none>
-class Repeated : public detail::Sequence<T, detail::ElementSource<T, Rules>> {
-  using Base = detail::Sequence<T, detail::ElementSource<T, Rules>>;
+class Repeated : public detail::Sequence<T, detail::IteratorFor<T, Rules>> {
+  using Base = detail::Sequence<T, detail::IteratorFor<T, Rules>>;
   using Code = detail::Coding<T, Rules>;
 
  public:

@@ -58,7 +58,7 @@ WIRESPAN_INLINE Varint read_wide_varint(const Byte* p, const Byte* end, const By
 
 /// Requires `p < end`.
 WIRESPAN_INLINE Varint read_varint(const Byte* p, const Byte* end, const Byte* limit) {
-  if (const Byte first = *p; first < 0x80) return {p + 1, first};
+  if (const Byte first = *p; WIRESPAN_LIKELY(first < 0x80)) return {p + 1, first};
   return read_wide_varint(p, end, limit);
 }
 
