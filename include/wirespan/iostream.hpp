@@ -18,7 +18,11 @@ auto read_past_end(std::istream& in, Read read) {
   const std::ios::iostate throwing = in.exceptions();
   in.exceptions(std::ios::goodbit);
   const auto result = read();
-  if (in.eof() && !in.bad()) in.clear();
+  if (in.eof() && !in.bad()) {
+    in.clear();
+    static_cast<void>(in.tellg());  // libc++ keeps the end of a file until a seek.
+    in.clear();
+  }
   in.exceptions(throwing);
   return result;
 }

@@ -1,5 +1,7 @@
 // Counts calls of operator new, to prove which operations make none.
+#include <wirespan/records.hpp>
 #include <wirespan/tensorflow/core/example/example.wirespan.hpp>
+#include <wirespan/writer.hpp>
 
 #include "helpers.hpp"
 
@@ -113,4 +115,27 @@ TEST_CASE("a million Examples are built with no allocation after the first") {
           for (std::int64_t i = 1; i < 1'000'000; ++i) build(i);
         }) == 0);
   CHECK(bytes == each * 1'000'000);
+}
+
+TEST_CASE("the writer and the record reader allocate nothing, in success or failure") {
+  std::array<std::byte, 1024> buffer;
+  const std::string text(200, 't');
+  const auto fill = [&](wirespan::Writer<p2::All>& to) {
+    to.open<&p2::All::child>([&](wirespan::Writer<p2::All>& child) {
+      child.set<&p2::All::str>(text);
+      child.add_all<&p2::All::p_i32>(std::array{1, -1});
+      child.add<&p2::All::m_leaf>("key", {.a = 1});
+      child.splice("\x08\x01");
+    });
+  };
+  bool as_expected = false;
+  const auto work = [&] {
+    constexpr auto framing = wirespan::Framing::tfrecord;
+    as_expected = !wirespan::write<p2::All>(std::span(buffer).first(100), fill);
+    const auto record =
+        wirespan::encode_record(*wirespan::write<p2::All>(buffer, fill), framing, buffer);
+    as_expected &= (*wirespan::RecordReader(*record, framing).next()).decode<p2::All>().has_value();
+  };
+  CHECK(allocations_in(work) == 0);
+  CHECK(as_expected);
 }

@@ -32,8 +32,14 @@ struct Shape {
   unsigned most_bits;
   unsigned one_in;  // the others fit in one byte
 };
-constexpr std::array<Shape, 7> shapes{
-    {{0, 7, 1}, {0, 14, 1}, {0, 32, 1}, {0, 64, 1}, {64, 64, 1}, {55, 64, 1}, {8, 64, 40}}};
+constexpr std::array<Shape, 8> shapes{{{0, 7, 1},
+                                       {0, 14, 1},
+                                       {0, 28, 1},
+                                       {0, 32, 1},
+                                       {0, 64, 1},
+                                       {64, 64, 1},
+                                       {55, 64, 1},
+                                       {8, 64, 40}}};
 
 std::size_t below(Random& random, std::size_t limit) {
   return static_cast<std::size_t>(random() % limit);
@@ -118,6 +124,23 @@ void check_decoding(View bytes, const Parsed& parsed, std::size_t capacity) {
   }
 }
 
+// Each start of the bytes that ends with a varint, with the rest as room to load from.
+template <VarintKind K>
+void check_batches(View bytes) {
+  static const support::GuardedBuffer buffer;
+  constexpr std::size_t width = sizeof(portable::Element<K>);
+  for (std::size_t n = 1; n <= std::min(bytes.size(), chosen::batch_bytes); ++n) {
+    if (bytes[n - 1] >= 128) continue;
+    std::array<std::uint8_t, chosen::batch_bytes * width> expected{};
+    const std::size_t count = portable::decode_varints<K>(bytes.data(), n, expected.data(), n);
+    const auto out = buffer.last((n + chosen::batch_spill) * width);
+    const bool right = chosen::decode_batch<K>(bytes.data(), n, bytes.data() + bytes.size(),
+                                               out.data()) == count &&
+                       std::memcmp(out.data(), expected.data(), count * width) == 0;
+    if (!right) FAIL("kind " << static_cast<int>(K) << " in a batch of " << n);
+  }
+}
+
 void check_reading(View original, Random& random) {
   CAPTURE(original.size());
   const Parsed parsed = parse_naively(original);
@@ -128,6 +151,12 @@ void check_reading(View original, Random& random) {
     }
     for (const auto count_varints : {chosen::count_varints, portable::count_varints}) {
       REQUIRE(count_varints(bytes.data(), bytes.size()) == count);
+    }
+    if (!parsed.overlong && bytes.size() >= 60 && bytes.size() <= 80) {
+      check_batches<VarintKind::s32>(bytes);
+      check_batches<VarintKind::zigzag32>(bytes);
+      check_batches<VarintKind::u64>(bytes);
+      check_batches<VarintKind::zigzag64>(bytes);
     }
     const auto fewer = below(random, count + 1);
     for (const std::size_t capacity : {count, count + 9, fewer}) {

@@ -35,6 +35,7 @@ WIRESPAN_INLINE Byte* write_tag(Byte* p) {
 /// Writes with `write(Output&)` into the free room, and moves the result up to `p`.
 template <class Write>
 Byte* put_forward(Byte* p, EncodeState& state, Write write) {
+  if (state.failed) return state.floor;
   Output out({state.floor, p});
   out.guard(state.buffer);
   write(out);
@@ -121,6 +122,7 @@ class BackwardWriter {
   [[nodiscard]] Byte* position() const { return p_; }
   [[nodiscard]] std::uint64_t size_since(const Byte* mark) const { return distance(p_, mark); }
   void fail() { p_ = state.fail(); }
+  [[nodiscard]] bool failed() const { return state.failed; }
 
   /// False if these structs or values may have been overwritten, or the output has failed.
   WIRESPAN_INLINE bool may_read(const void* data, std::size_t size) {
@@ -219,7 +221,8 @@ class SizeCounter {
   [[nodiscard]] std::uint64_t position() const { return size_; }
   [[nodiscard]] std::uint64_t size_since(std::uint64_t mark) const { return size_ - mark; }
   void fail() { size_ = max_message_size + std::uint64_t{1}; }
-  [[nodiscard]] bool may_read(const void*, std::size_t) const { return size_ <= max_message_size; }
+  [[nodiscard]] bool failed() const { return size_ > max_message_size; }
+  [[nodiscard]] bool may_read(const void*, std::size_t) const { return !failed(); }
 
   template <std::uint32_t Tag>
   WIRESPAN_INLINE void varint(std::uint64_t value) {

@@ -85,7 +85,7 @@ WIRESPAN_INLINE void emit_array(Out& out, const View& view, int depth) {
     end_nested<Facts::tag>(out, mark);
   } else if constexpr (Facts::shape == Shape::map) {
     if (WIRESPAN_UNLIKELY(depth <= 0)) return out.fail();
-    for (const Element* entry = first + count; entry != first;) {
+    for (const Element* entry = first + count; entry != first && !out.failed();) {
       --entry;
       const auto mark = out.position();
       emit_value<typename Facts::Traits::Mapped, 2>(out, entry->value, depth - 1);
@@ -93,7 +93,7 @@ WIRESPAN_INLINE void emit_array(Out& out, const View& view, int depth) {
       end_nested<Facts::tag>(out, mark);
     }
   } else {
-    for (const Element* element = first + count; element != first;) {
+    for (const Element* element = first + count; element != first && !out.failed();) {
       emit_value<typename Facts::Code, Facts::number>(out, *--element, depth);
     }
   }

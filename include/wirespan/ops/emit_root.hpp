@@ -13,6 +13,7 @@ namespace detail {
 template <class Write>
 Byte* append_with(Byte* p, EncodeState& state, Write write) {
   Byte* const end = state.buffer.data() + state.buffer.size();
+  if (state.failed) return end;
   Output out({p, end});
   out.guard(state.buffer);
   write(out);

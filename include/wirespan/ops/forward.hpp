@@ -58,8 +58,10 @@ class ForwardEncoder {
  private:
   bool run(Output& out) {
     out_ = &out;
-    return may_read(root_.object, root_.type->layout.size) &&
-           fields(root_, clamp_depth(options_.max_depth));
+    const bool good = may_read(root_.object, root_.type->layout.size) &&
+                      fields(root_, clamp_depth(options_.max_depth));
+    out_ = nullptr;
+    return good;
   }
 
   bool fail(ErrorCode code) {
