@@ -199,7 +199,7 @@ TEST_CASE("JSON nests as deep as decode allows") {
     const auto deepest = wirespan::from_json<p3::All>(json);
     REQUIRE(deepest);
     CHECK(wirespan::validate<p3::All>(*wirespan::encode_to<std::string>(**deepest)));
-    CHECK(wirespan::to_json(**deepest).value_or("") == json);
+    CHECK(*wirespan::to_json(**deepest) == json);
     CHECK(!wirespan::to_json(**deepest, {.max_depth = 99}));
     CHECK(read<p3::All>("{\"child\":" + json + "}").starts_with("nesting past the depth limit"));
   }

@@ -9,6 +9,12 @@ target_link_libraries(headers INTERFACE wirespan::absl wirespan::grpc wirespan::
                       wirespan::text_parser protobuf::libprotobuf)
 set_target_properties(headers PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
 
+# `tools/dev demo` needs no CMake. This target only brings the demo under clang-tidy.
+file(GLOB demo_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/demo/*.cpp)
+add_library(demo OBJECT EXCLUDE_FROM_ALL ${demo_sources})
+target_compile_definitions(demo PRIVATE WIRESPAN_DEMO_PARSERS)
+target_link_libraries(demo PRIVATE wirespan::json wirespan::text_parser)
+
 # Without position-independent code, constant tables of pointers stay out of the writable sections.
 add_library(bare_core OBJECT bare_core.cpp)
 add_library(planted_globals OBJECT planted_globals.cpp)

@@ -118,6 +118,8 @@ class ElementCursor {
   }
 
   [[nodiscard]] std::uint64_t visits() const { return wire_ ? payloads_.visits() : 0; }
+  /// The end of the last element read from the wire; null in an array.
+  [[nodiscard]] const Byte* wire_position() const { return wire_ ? run_.end : nullptr; }
 
  private:
   bool next_run() {
@@ -184,6 +186,7 @@ class EntryCursor {
   }
 
   [[nodiscard]] std::uint64_t visits() const { return elements_.visits(); }
+  [[nodiscard]] const Byte* wire_position() const { return elements_.wire_position(); }
 
   EntryLayout layout;
 

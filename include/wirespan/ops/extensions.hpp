@@ -31,6 +31,17 @@ inline bool belongs_to(const MessageDescriptor& holder, const MessageDescriptor&
   return ownership(field_for(holder, record.tag), record).known;
 }
 
+/// A packed run of a closed enum may hold unknown fields beside the extension's values.
+inline void write_undeclared(Output& out, const FieldDescriptor& extension,
+                             const RawField& record) {
+  if (!extension.has(Rule::closed)) return;
+  Range run = range_of(record.payload);
+  for (std::uint64_t value = 0; take_varint(run, value);) {
+    if (!is_declared(extension, value))
+      write_raw_field(out, {record.number, WireType::varint, value});
+  }
+}
+
 inline Result<void> replace_extension(MutableInstance message, Instance holder, Arena& arena) {
   ForwardEncoder<false> encoder(holder, {.max_depth = depth_ceiling}, &arena);
   const Result<std::size_t> size = encoder.measure();
@@ -41,8 +52,11 @@ inline Result<void> replace_extension(MutableInstance message, Instance holder, 
 
   message.set_unknown_fields(write_to_arena(arena, [&](Output& out) {
     for (UnknownCursor cursor(*message.type, message.unknown_fields()); cursor.next();) {
-      if (!belongs_to(*holder.type, *message.type, cursor.record))
+      if (belongs_to(*holder.type, *message.type, cursor.record)) {
+        write_undeclared(out, holder.type->fields[0], cursor.field);
+      } else {
         write_raw_field(out, cursor.field);
+      }
     }
     Record record{};
     if (!message.type->message_set || !read_record(bytes, bytes + *size, record)) {

@@ -54,6 +54,7 @@ class Walk {
       if (type.layout.check(view.begin(), view.end(), quick, depth) && !quick.needs_walk)
         return true;
     }
+    allow_for(view);
     const bool before = std::exchange(in_suspect_bytes_, in_suspect_bytes_ || view.is_wire());
     const bool good = with_scratch(type, [&](MutableInstance instance) {
       return spend(fill(instance, view), view) && fields(instance, depth, view);
@@ -100,6 +101,12 @@ class Walk {
     details_.offset = distance(options_.origin, place.is_split() ? place.anchor() : place.begin());
   }
 
+  /// A struct's part may lie among far more bytes than the struct encodes to.
+  void allow_for(View part) {
+    if (in_suspect_bytes_ || !part.is_wire() || part.is(View::adjacent)) return;
+    budget_ += part.size * max_visits_per_byte;
+  }
+
   bool spend(std::uint64_t visits, View place) {
     spent_ += visits;
     return spent_ <= budget_ || fail(ErrorCode::too_fragmented, place);
@@ -119,6 +126,7 @@ class Walk {
              failed_in(field, PathStep::no_index, child);
     }
     const View view = parent.view(field);
+    allow_for(view);
     ElementCursor cursor(field, view);
     std::uint32_t index = 0;
     for (Datum element; cursor.next(element); ++index) {
@@ -129,6 +137,7 @@ class Walk {
   }
 
   bool entries(const FieldDescriptor& map, View view, int depth) {
+    allow_for(view);
     EntryCursor cursor(map, view);
     const MessageDescriptor* const type = cursor.layout.value.message();
     std::uint32_t index = 0;
@@ -157,13 +166,15 @@ class Walk {
     for (EntryData later; !found && rest.next(later); found = same_value(later.key, key)) {
       spent_ += 1 + later.key.text.size() / 64;
     }
-    spent_ += rest.visits() - position.visits();
+    // Any number of records may lie inside and between the entries, so each byte counts.
+    if (found) spent_ += distance(position.wire_position(), rest.wire_position());
     return found;
   }
 
   bool extension(Instance parent, const ExtensionDescriptor& known, int depth) {
     const View unknown = parent.unknown_fields();
     if (!unknown.is_wire()) return true;
+    allow_for(unknown);
     if (parent.type->message_set && !items(unknown, known.field(), depth)) return false;
     return with_scratch(known.holder(), [&](MutableInstance holder) {
       Checker checker{nullptr, options_.extensions};

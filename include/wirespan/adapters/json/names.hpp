@@ -80,10 +80,11 @@ inline bool has_json_name(const FieldDescriptor& field, std::string_view key) {
   std::size_t matched = 0;
   bool capital = false;
   for (const char c : field.name) {
-    if (c != '_' && (matched == key.size() || key[matched++] != (capital ? to_upper(c) : c))) {
+    if (c != '_' && (matched == key.size() || key[matched] != (capital ? to_upper(c) : c))) {
       return false;
     }
     capital = c == '_';
+    matched += capital ? 0 : 1;
   }
   return matched == key.size();
 }

@@ -12,7 +12,10 @@ class JsonNumber {
     negative = take(text, '-');
     whole_ = take_digits(text);
     if (whole_.empty() || (whole_.size() > 1 && whole_[0] == '0')) return false;
-    if (take(text, '.') && (fraction_ = take_digits(text)).empty()) return false;
+    if (take(text, '.')) {
+      fraction_ = take_digits(text);
+      if (fraction_.empty()) return false;
+    }
     if (!take(text, 'e') && !take(text, 'E')) return text.empty();
     const std::int64_t sign = !take(text, '+') && take(text, '-') ? -1 : 1;
     const std::string_view digits = take_digits(text);
