@@ -1,0 +1,82 @@
+// libprotobuf's messages, through its reflection. Only oracle.cpp and random_wire.cpp include it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "listing.hpp"
+
+namespace google::protobuf {
+class Descriptor;
+class FieldDescriptor;
+class Message;
+}  // namespace google::protobuf
+
+namespace differential {
+
+struct Atom;
+
+/// A message of libprotobuf's, or a part of one. Copies refer to the same message. Fields and
+/// extensions are named by number; a map is a repeated field of entries.
+class Oracle {
+ public:
+  Oracle() = default;
+  /// An empty message of the generated class with this name.
+  static Oracle generated(std::string_view type_name);
+  /// The same for a type in a descriptor set. Only for types that hold no map.
+  static Oracle dynamic(std::string_view type_name, const std::string& descriptor_set);
+
+  [[nodiscard]] Oracle fresh() const;
+  [[nodiscard]] Oracle copy() const;
+  [[nodiscard]] const google::protobuf::Descriptor& type() const;
+
+  /// False for bad bytes. Required fields are not judged: see `complete`.
+  [[nodiscard]] bool merge(std::string_view bytes) const;
+  void merge(const Oracle& source) const;
+  [[nodiscard]] bool complete() const;
+  [[nodiscard]] std::string canonical() const;
+  [[nodiscard]] Listing list(bool with_unknown = true) const;
+
+  /// The values that are set: none or one for a singular field; entries in key order.
+  [[nodiscard]] std::vector<Atom> values(std::uint32_t number) const;
+  /// A singular field's value or its default.
+  [[nodiscard]] Atom get(std::uint32_t number) const;
+
+  /// Sets a singular field, or appends to a repeated one.
+  void put(std::uint32_t number, const Atom& value) const;
+  void replace(std::uint32_t number, const std::vector<Atom>& values) const;
+  void clear_oneof_of(std::uint32_t number) const;
+  void drop_unknown_fields() const;
+  [[nodiscard]] Oracle edit(std::uint32_t number) const;
+  [[nodiscard]] Oracle edit_element(std::uint32_t number, std::size_t index) const;
+  /// The entry for `key`, inserted if need be.
+  [[nodiscard]] Oracle edit_entry(std::uint32_t number, const Atom& key) const;
+  [[nodiscard]] bool erase_entry(std::uint32_t number, const Atom& key) const;
+
+  [[nodiscard]] const google::protobuf::FieldDescriptor& field(std::uint32_t number) const;
+  /// An empty message of the field's type.
+  [[nodiscard]] Oracle fresh_child(std::uint32_t number) const;
+
+ private:
+  using Message = google::protobuf::Message;
+
+  explicit Oracle(std::shared_ptr<Message> message) : message_(std::move(message)) {}
+  [[nodiscard]] Oracle part(const Message& inner) const;
+  [[nodiscard]] Atom read(const google::protobuf::FieldDescriptor& field, int index) const;
+  void list_into(Listing& out) const;
+  void list_field(const google::protobuf::FieldDescriptor& field, Listing& out) const;
+
+  std::shared_ptr<Message> message_;
+};
+
+/// One value of any field. Numbers are as `Listing::number` takes them.
+struct Atom {
+  std::uint64_t bits = 0;
+  std::string text{};
+  Oracle message{};
+};
+
+}  // namespace differential

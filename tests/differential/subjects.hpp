@@ -1,0 +1,40 @@
+// The message types under test.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "dice.hpp"
+#include "oracle.hpp"
+
+namespace differential {
+
+enum class Verdict : std::uint8_t { accepted, incomplete, rejected, past_a_limit };
+
+/// Each function throws `Mismatch` where wirespan and libprotobuf differ.
+struct Subject {
+  std::string_view name;
+  Verdict (*judge)(std::string_view bytes);
+  Verdict (*read)(std::string_view bytes);
+  void (*build)(const Oracle& oracle);
+  void (*edit)(std::string_view bytes, Dice& dice, std::size_t count);
+  /// May be null. Returns whether the bytes were good.
+  bool (*peek)(std::string_view bytes, Dice& dice);
+  std::string (*forward)(std::string_view bytes);  ///< Decodes and encodes.
+};
+
+/// `expect_survives` for tangle.Knot.
+void expect_knot_survives(std::string_view bytes, const std::function<void()>& change);
+
+/// A type of the corpus.
+struct CorpusType {
+  std::string_view name;
+  void (*read)(std::string_view bytes, const Oracle& oracle);
+};
+
+std::vector<Subject> tangle_subjects();
+std::vector<Subject> wire_case_subjects();
+std::vector<Subject> tensorflow_subjects();
+std::vector<CorpusType> corpus_types();
+
+}  // namespace differential

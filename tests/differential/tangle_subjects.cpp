@@ -1,0 +1,15 @@
+#include "subject.hpp"
+#include "surviving.hpp"
+#include "tangle.hpp"
+
+namespace differential {
+
+std::vector<Subject> tangle_subjects() {
+  return {subject<Knot>(), subject<Plain>(), subject<Need>(), subject<Bag, false>()};
+}
+
+void expect_knot_survives(std::string_view bytes, const std::function<void()>& change) {
+  expect_survives<Knot>(bytes, change);
+}
+
+}  // namespace differential

@@ -1,0 +1,24 @@
+#include <cases2.wirespan.hpp>
+#include <cases3.wirespan.hpp>
+
+#include "subject.hpp"
+
+namespace differential {
+
+namespace p2 = wirecases::p2::wire;
+namespace p3 = wirecases::p3::wire;
+
+template <>
+inline constexpr auto extensions_of<p2::All> =
+    std::tuple{p2::x_i32, p2::x_leaf, p2::x_packed, p2::x_hue};
+template <>
+inline constexpr wirespan::Extensions known_to<p2::All> =
+    wirespan::extensions<p2::x_i32, p2::x_leaf, p2::x_packed, p2::x_hue>;
+template <>
+inline constexpr wirespan::Extensions known_to<p2::All::Grp> = known_to<p2::All>;
+
+std::vector<Subject> wire_case_subjects() {
+  return {subject<p2::All, false>(), subject<p2::NeedBox>(), subject<p3::All, false>()};
+}
+
+}  // namespace differential

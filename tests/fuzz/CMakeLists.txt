@@ -1,0 +1,12 @@
+include(../differential/tangle.cmake)
+
+add_library(fuzz_targets STATIC binary_targets.cpp format_targets.cpp)
+target_link_libraries(fuzz_targets PUBLIC tangle_checks wirespan::json wirespan::text_parser)
+wirespan_add_test(fuzz_test SOURCES fuzz_test.cpp LIBRARIES fuzz_targets)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+  target_compile_options(fuzz_targets PRIVATE -fsanitize=fuzzer-no-link)
+  add_executable(fuzzer EXCLUDE_FROM_ALL fuzzer.cpp)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

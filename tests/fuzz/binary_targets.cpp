@@ -1,0 +1,193 @@
+// The targets for the binary format. libprotobuf is the judge wherever it can be.
+#include <sstream>
+#include <wirespan/iostream.hpp>
+#include <wirespan/records.hpp>
+
+#include "differential/agreement.hpp"
+#include "differential/tangle.hpp"
+#include "targets.hpp"
+
+namespace fuzz {
+namespace {
+
+using namespace differential;
+using wirespan::Framing;
+
+/// Knot, Plain and Need. libprotobuf's versions disagree about damaged items of a MessageSet.
+constexpr std::size_t subject_count = 3;
+/// The first bytes of an input that direct what is done with the rest.
+constexpr std::size_t script_size = 24;
+
+Subject take_subject(std::string_view& input) {
+  return tangle_subjects()[take_choice(input, subject_count)];
+}
+
+Dice take_script(std::string_view& input) {
+  const std::string_view script = input.substr(0, script_size);
+  input.remove_prefix(script.size());
+  return Dice(script.empty() ? 0 : static_cast<unsigned char>(script.back()), script);
+}
+
+std::string seed_script(Dice& dice) {
+  std::string script(script_size, 0);
+  for (char& byte : script) byte = static_cast<char>(dice.bits());
+  return script;
+}
+
+std::string seed_message(Dice& dice) {
+  const std::size_t choice = dice.below(subject_count);
+  return static_cast<char>(choice) +
+         random_wire(Oracle::generated(tangle_subjects()[choice].name), dice, 16);
+}
+
+std::string seed_scripted_message(Dice& dice) {
+  const std::string script = seed_script(dice);
+  return script + seed_message(dice);
+}
+
+std::string seed_scripted_knot(Dice& dice) {
+  const std::string script = seed_script(dice);
+  return script + random_wire(oracle_for<Knot>(), dice, 16);
+}
+
+bool run_decode(std::string_view input) {
+  const Subject subject = take_subject(input);
+  return subject.read(input) <= Verdict::incomplete;
+}
+
+bool run_peek(std::string_view input) {
+  Dice dice = take_script(input);
+  const Subject subject = take_subject(input);
+  return subject.peek(input, dice);
+}
+
+bool run_edit(std::string_view input) {
+  Dice dice = take_script(input);
+  // Edits add levels, which must stay within the limits.
+  const wirespan::DecodeOptions shallow{
+      .partial = true, .max_depth = 10, .extensions = known_to<Knot>};
+  if (!wirespan::validate<Knot>(input, shallow)) return false;
+  tangle_subjects()[0].edit(input, dice, 1 + dice.below(6));
+  return true;
+}
+
+bool run_changed(std::string_view input) {
+  Dice dice = take_script(input);
+  if (!wirespan::validate<Knot>(input, {.partial = true, .extensions = known_to<Knot>}))
+    return false;
+  std::vector<char> bytes(input.begin(), input.end());
+  expect_knot_survives({bytes.data(), bytes.size()}, [&] {
+    for (std::size_t n = bytes.empty() ? 0 : 1 + dice.below(4); n != 0; --n) {
+      char& byte = bytes[dice.below(bytes.size())];
+      byte = static_cast<char>(dice.below(256));
+    }
+  });
+  return true;
+}
+
+/// All that a reader of records tells.
+class Transcript {
+ public:
+  void add(const wirespan::Frame& frame) {
+    const wirespan::Error alone = wirespan::decode<Plain>(frame.payload).error();
+    const wirespan::Error framed = frame.decode<Plain>().error();
+    expect(framed.code() == alone.code() && framed.path() == alone.path(),
+           "a record has the verdict of decode");
+    expect(
+        alone.code() == wirespan::ErrorCode::ok || framed.offset() == frame.offset + alone.offset(),
+        "a record's error lies in the stream");
+    out.number(frame.offset);
+    out.bytes(frame.payload);
+    payloads.emplace_back(frame.payload);
+  }
+
+  void end(const wirespan::Error& error, std::uint64_t offset) {
+    out.field(error.message());
+    out.number(offset);
+    good = error.code() == wirespan::ErrorCode::ok;
+  }
+
+  template <class Reader>
+  void read_all(Reader reader) {
+    while (!reader.done()) {
+      const auto frame = reader.next();
+      if (!frame) return end(frame.error(), reader.offset());
+      add(*frame);
+    }
+    end({}, reader.offset());
+  }
+
+  Listing out;
+  std::vector<std::string> payloads;
+  bool good = false;
+};
+
+Transcript read_in_every_way(std::string_view stream, Framing framing, Dice& dice) {
+  const std::size_t max_size = dice.one_in(8) ? dice.below(200) : wirespan::max_message_size;
+  const std::vector<char> exact(stream.begin(), stream.end());
+  Transcript in_memory;
+  in_memory.read_all(wirespan::RecordReader(exact, framing, max_size));
+
+  Transcript streamed;
+  std::istringstream in{std::string(stream)};
+  streamed.read_all(wirespan::StreamRecordReader(in, framing, max_size));
+  expect_same(streamed.out.text, in_memory.out.text, "the records of an istream");
+
+  Transcript fed;
+  wirespan::RecordFeeder feeder(framing, max_size);
+  for (bool good = true; good && !stream.empty();) {
+    const std::string_view part = stream.substr(0, dice.below(40));
+    stream.remove_prefix(part.size());
+    const std::vector<char> chunk(part.begin(), part.end());
+    good = feeder.feed(chunk, [&](const wirespan::Frame& frame) { fed.add(frame); }).has_value();
+  }
+  fed.end(feeder.finish().error(), feeder.offset());
+  expect_same(fed.out.text, in_memory.out.text, "the records of chunks");
+  return in_memory;
+}
+
+std::string framed(const std::vector<std::string>& payloads, Framing framing) {
+  std::string stream;
+  for (const std::string& payload : payloads) {
+    std::vector<char> buffer(payload.size() + 16);
+    stream +=
+        wirespan::Bytes(must(wirespan::encode_record(payload, framing, buffer), "encode_record"));
+  }
+  return stream;
+}
+
+/// A fuzzer cannot guess checksums, so the input's delimited records are framed again for TFRecord.
+bool run_streams(std::string_view input) {
+  Dice dice = take_script(input);
+  read_in_every_way(input, Framing::tfrecord, dice);
+  const Transcript delimited = read_in_every_way(input, Framing::delimited, dice);
+  const std::string file = framed(delimited.payloads, Framing::tfrecord);
+  Transcript again;
+  again.read_all(wirespan::RecordReader(file, Framing::tfrecord));
+  expect(again.good && again.payloads == delimited.payloads, "records read back");
+  const Transcript hurt = read_in_every_way(damaged(file, dice), Framing::tfrecord, dice);
+  expect(hurt.payloads.size() <= again.payloads.size(), "damage adds no record");
+  for (const std::string& payload : hurt.payloads) {
+    expect(std::ranges::count(again.payloads, payload) != 0, "damage changes no record");
+  }
+  return delimited.good;
+}
+
+std::string seed_streams(Dice& dice) {
+  const std::string script = seed_script(dice);
+  std::vector<std::string> payloads(dice.below(5));
+  for (std::string& payload : payloads) payload = random_wire(oracle_for<Plain>(), dice, 6);
+  return script + framed(payloads, Framing::delimited);
+}
+
+}  // namespace
+
+std::vector<Target> binary_targets() {
+  return {{"decode", run_decode, seed_message},
+          {"peek", run_peek, seed_scripted_message},
+          {"edit", run_edit, seed_scripted_knot},
+          {"changed", run_changed, seed_scripted_knot},
+          {"streams", run_streams, seed_streams}};
+}
+
+}  // namespace fuzz
