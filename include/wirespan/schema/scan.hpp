@@ -177,6 +177,23 @@ WIRESPAN_INLINE void scan_fields([[maybe_unused]] M* out, Scanner<Checks, Fills>
   }
 }
 
+/// g++ clears a struct of over 80 bytes with `rep stos`, which takes longer than reading a small
+/// message. It drops that, for up to 256 bytes, if plain stores cover the struct again.
+template <class M>
+WIRESPAN_INLINE void clear_again([[maybe_unused]] M& message) {
+#if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__) && defined(__OPTIMIZE__)
+  if constexpr (sizeof(M) > 80 && sizeof(M) <= 256) {
+    Lanes zero{};
+    asm("" : "+x"(zero));
+    Byte* const bytes = reinterpret_cast<Byte*>(&message);
+#pragma GCC unroll 16
+    for (std::size_t at = 0; at + sizeof zero < sizeof(M); at += sizeof zero)
+      store(bytes + at, zero);
+    store(bytes + sizeof(M) - sizeof zero, zero);
+  }
+#endif
+}
+
 /// What the quick scan leaves, for a message in one piece that starts at `begin`.
 WIRESPAN_NOINLINE inline void fill_after_scan(DescriptorGetter type, void* out, const Byte* begin,
                                               const Byte* p, const Byte* end, const Byte* limit) {
@@ -221,6 +238,7 @@ WIRESPAN_INLINE bool scan(M* out, Cursor cursor, Checker* checker, int depth) {
 template <class M>
 M Codec<M>::read(detail::View view) {
   M message{};
+  detail::clear_again(message);
   if (WIRESPAN_LIKELY(view.is(detail::View::adjacent))) {
     detail::scan<M, detail::Checking::none, true>(
         &message, {view.begin(), view.end(), view.limit()}, nullptr, 0);
@@ -243,6 +261,7 @@ template <class M>
 M Codec<M>::check_and_read(const detail::Byte* p, const detail::Byte* end, detail::Checker& checker,
                            int depth) {
   M message{};
+  detail::clear_again(message);
   detail::scan<M, detail::Checking::all_levels, true>(&message, {p, end, end}, &checker, depth);
   return message;
 }
