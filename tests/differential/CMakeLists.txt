@@ -12,6 +12,7 @@ if(DEFINED ENV{WIRESPAN_CORPUS} AND EXISTS ${corpus_schemas})
   wirespan_generate(corpus_schemas DESCRIPTOR_SET ${corpus_schemas}
     PROTOS google/protobuf/descriptor.proto mvt/vector_tile.proto onnx/onnx.proto
            pprof/profile.proto ${otlp}/common/v1/common.proto ${otlp}/resource/v1/resource.proto
+           ${otlp}/metrics/v1/metrics.proto ${otlp}/collector/metrics/v1/metrics_service.proto
            ${otlp}/trace/v1/trace.proto ${otlp}/collector/trace/v1/trace_service.proto)
   target_link_libraries(differential_test PRIVATE corpus_schemas)
   target_compile_definitions(differential_test PRIVATE WITH_CORPUS_SCHEMAS)

@@ -8,6 +8,7 @@
 #include <google/protobuf/descriptor.wirespan.hpp>
 #include <mvt/vector_tile.wirespan.hpp>
 #include <onnx/onnx.wirespan.hpp>
+#include <opentelemetry/proto/collector/metrics/v1/metrics_service.wirespan.hpp>
 #include <opentelemetry/proto/collector/trace/v1/trace_service.wirespan.hpp>
 #include <pprof/profile.wirespan.hpp>
 #endif
@@ -38,6 +39,7 @@ std::vector<CorpusType> corpus_types() {
       corpus_type<vector_tile::wire::Tile>(),
       corpus_type<onnx::wire::ModelProto>(),
       corpus_type<opentelemetry::proto::collector::trace::v1::wire::ExportTraceServiceRequest>(),
+      corpus_type<opentelemetry::proto::collector::metrics::v1::wire::ExportMetricsServiceRequest>(),
       corpus_type<perftools::profiles::wire::Profile>(),
 #endif
   };

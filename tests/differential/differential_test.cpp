@@ -175,12 +175,13 @@ TEST_CASE("TensorFlow's requests and attributes encode back to the same bytes") 
   CHECK(count == 281 + 1);
 }
 
-TEST_CASE("every unframed corpus file has libprotobuf's values") {
+TEST_CASE("corpus files have libprotobuf's values") {
   if (support::skipped_without_corpus()) return;
   const std::vector<CorpusType> types = corpus_types();
   std::size_t count = 0;
   for (const support::CorpusFile& file : support::corpus_files()) {
-    if (file.framing != "none") continue;
+    // tests/streams compares TensorFlow's framed files.
+    if (file.framing != "none" && file.message.starts_with("tensorflow.")) continue;
     INFO(file.path << " (if its type is not found, configure again with WIRESPAN_CORPUS set)");
     const auto type = std::ranges::find(types, file.message, &CorpusType::name);
     REQUIRE(type != types.end());
@@ -189,11 +190,14 @@ TEST_CASE("every unframed corpus file has libprotobuf's values") {
         file.message.starts_with("tensorflow.")
             ? Oracle::generated(file.message)
             : Oracle::dynamic(file.message, support::read_corpus("schemas.binpb"));
-    REQUIRE(oracle.merge(file.messages.at(0)));
-    CHECK_NOTHROW(type->read(file.messages[0], oracle));
-    ++count;
+    for (const std::string& bytes : file.messages) {
+      const Oracle expected = oracle.fresh();
+      REQUIRE(expected.merge(bytes));
+      CHECK_NOTHROW(type->read(bytes, expected));
+      ++count;
+    }
   }
-  CHECK(count >= 17);
+  CHECK(count >= 17 + 40);
 }
 
 }  // namespace

@@ -60,8 +60,10 @@ class TextPrinter {
   }
 
   void fields(Instance message) {
-    if (message.unknown_fields().is_wire()) return fields_and_unknown(message);
-    if (!options_.types.empty() && is_any(*message.type) && expanded(message)) return;
+    const bool has_unknown = message.unknown_fields().is_wire();
+    const bool may_expand = !options_.types.empty() && !(has_unknown && options_.unknown_fields);
+    if (may_expand && is_any(*message.type) && expanded(message)) return;
+    if (has_unknown) return fields_and_unknown(message);
     for (const FieldDescriptor& field : message.type->fields) {
       if (field.shape < Shape::repeated ? message.has(field) : message.view(field).size != 0) {
         values(message, field, text_name(*message.type, field));

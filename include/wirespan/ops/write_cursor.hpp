@@ -178,11 +178,7 @@ struct WriteCursor {
 
   template <std::uint32_t Tag>
   WIRESPAN_INLINE static Byte* put_tag(Byte* p) {
-    constexpr std::size_t size = number_of(Tag) == 0 ? 0 : tag_size<Tag>;
-    for (std::size_t i = 0; i != size; ++i) {
-      *p++ = static_cast<Byte>(Tag >> (7 * i) | (i + 1 < size ? 0x80 : 0));
-    }
-    return p;
+    return number_of(Tag) == 0 ? p : write_tag<Tag>(p);
   }
 
   template <std::uint32_t Tag, std::unsigned_integral Bits>
