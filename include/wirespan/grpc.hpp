@@ -80,9 +80,9 @@ class GrpcService : public grpc::Service {
 
 /// Calls a method and waits for it. `response` changes only on success, and then pins its bytes.
 template <Message Request, Message Response>
-grpc::Status call(grpc::ChannelInterface& channel, const GrpcMethod<Request, Response>& method,
-                  grpc::ClientContext& context, const Owned<Request>& request,
-                  Owned<Response>& response) {
+grpc::Status grpc_call(grpc::ChannelInterface& channel, const GrpcMethod<Request, Response>& method,
+                       grpc::ClientContext& context, const Owned<Request>& request,
+                       Owned<Response>& response) {
   const auto encoded = encode_to_byte_buffer(request, method.encode_options);
   if (!encoded) return detail::grpc_failure("cannot encode the request: ", encoded.error());
   const grpc::internal::RpcMethod unary(method.path, grpc::internal::RpcMethod::NORMAL_RPC);

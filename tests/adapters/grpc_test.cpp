@@ -126,7 +126,7 @@ int count_equal_records(std::string_view file, wirespan::Framing framing) {
 template <class Request>
 concept Callable = requires(grpc::Channel& channel, grpc::ClientContext& context, Request request,
                             Owned<tf::RecvTensorResponse> response) {
-  wirespan::call(channel, recv_tensor, context, request, response);
+  wirespan::grpc_call(channel, recv_tensor, context, request, response);
 };
 static_assert(Callable<Owned<tf::RecvTensorRequest>> && !Callable<tf::RecvTensorRequest>);
 
@@ -182,7 +182,8 @@ TEST_CASE("a wirespan client calls a stock server") {
 
   grpc::ClientContext context;
   Owned<tf::RecvTensorResponse> response;
-  const grpc::Status status = wirespan::call(*channel, recv_tensor, context, request, response);
+  const grpc::Status status =
+      wirespan::grpc_call(*channel, recv_tensor, context, request, response);
   // [/rpc client]
   REQUIRE(status.ok());
   CHECK(response->send_start_micros == 7);
@@ -191,12 +192,12 @@ TEST_CASE("a wirespan client calls a stock server") {
   grpc::ClientContext compressed;
   compressed.set_compression_algorithm(GRPC_COMPRESS_GZIP);
   request->step_id = 8;
-  REQUIRE(wirespan::call(*channel, recv_tensor, compressed, request, response).ok());
+  REQUIRE(wirespan::grpc_call(*channel, recv_tensor, compressed, request, response).ok());
   CHECK(response->send_start_micros == 8);
 
   grpc::ClientContext unused;
   request->rendezvous_key = "\xff";
-  CHECK(wirespan::call(*channel, recv_tensor, unused, request, response).error_message() ==
+  CHECK(wirespan::grpc_call(*channel, recv_tensor, unused, request, response).error_message() ==
         "cannot encode the request: invalid UTF-8, in rendezvous_key");
 }
 
@@ -205,7 +206,7 @@ TEST_CASE("a malformed response is an error that names its cause") {
       [](const auto&, grpc::ByteBuffer& response) { response = raw("\x10\x01\x0a\x05"); });
   grpc::ClientContext context;
   Owned<tf::RecvTensorResponse> response;
-  CHECK(wirespan::call(*server.channel, recv_tensor, context, {}, response).error_message() ==
+  CHECK(wirespan::grpc_call(*server.channel, recv_tensor, context, {}, response).error_message() ==
         "cannot decode the response: truncated message at byte 2, in tensor");
   CHECK(!response->is_dead);
 }

@@ -163,6 +163,11 @@ TEST_CASE("1.0: members, arenas and edits") {
   CHECK((item.part.has_value() && item.part() == item.pay.swap() &&
          item.pay.which() == Item::Pay::Case::swap));
 
+  const std::pair<std::string, Item> pairs[] = {{"a", pen}};
+  item.by_name = arena.map<ws::String, Item>(pairs);
+  item.pay.cash = {};
+  CHECK(item.pay.swap.has_value());
+
   item.part.edit(arena).count = 1;
   item.pay.swap.edit(arena).size = shop::Size::large;
   item.deltas.push_back(arena, 3);
@@ -271,6 +276,9 @@ TEST_CASE("1.0: reflection") {
   STATIC_REQUIRE((ws::type_name<Item> == "shop.Item" && ws::field_number<&Item::part> == 5 &&
                   ws::field_name<&Item::part> == "part"));
   STATIC_REQUIRE(ws::enum_name(*ws::enum_from_name<shop::Size>("LARGE")) == "LARGE");
+  std::ostringstream size;
+  ws::operator<<(size, shop::Size::large);
+  CHECK(size.str() == "LARGE");
   std::uint32_t numbers = 0;
   ws::for_each_field(
       pen, [&](auto field, const auto&) { numbers += field.name.empty() ? 0 : field.number; });
@@ -386,5 +394,5 @@ TEST_CASE("1.0: Abseil and gRPC") {
   const auto channel = server->InProcessChannel({});
   grpc::ClientContext context;
   ws::Owned<Item> response;
-  CHECK((ws::call(*channel, echo, context, owned, response).ok() && response == owned));
+  CHECK((ws::grpc_call(*channel, echo, context, owned, response).ok() && response == owned));
 }

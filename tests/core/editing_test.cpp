@@ -1,5 +1,7 @@
 // Edits, encoding, arenas, owning, merging, comparing and reflection.
+#include <map>
 #include <memory_resource>
+#include <sstream>
 #include <unordered_set>
 
 #include <wirespan/any.hpp>
@@ -85,6 +87,34 @@ TEST_CASE("editing a map's key leaves no trace of its old values") {
   CHECK(hex_of(*message) == "c204060a016b120163");
   CHECK(message->m_str.erase(message.arena(), "k"));
   CHECK(message->m_str.empty());
+}
+
+TEST_CASE("a map keeps the keys and the text that it is given with an arena") {
+  Arena arena;
+  p3::All message;
+  {
+    std::map<std::string, std::string> source{{"a", "1"}};
+    message.m_str = arena.map<wirespan::String, wirespan::String>(source);
+    source["a"][0] = '9';
+  }
+  for (std::string key = "b"; key != "d"; ++key[0]) message.m_str.edit(arena, key) = "2";
+  CHECK(hex_of(message) == "c204060a0161120131c204060a0162120132c204060a0163120132");
+}
+
+TEST_CASE("clearing a member of a oneof leaves another member alone") {
+  p3::All message{.pick = {.o_i32 = 1}};
+  message.pick.o_str = {};
+  message.pick.o_u64 = {};
+  message.pick.o_leaf = {};
+  CHECK(hex_of(message) == "e80301");
+  message.pick.o_i32 = {};
+  CHECK(hex_of(message).empty());
+}
+
+TEST_CASE("an enum prints as its name, or else its number") {
+  std::ostringstream out;
+  out << p3::Hue{} << ' ' << p3::Hue{-77};
+  CHECK(out.str() == "HUE_NONE -77");
 }
 
 TEST_CASE("assigning or editing a member switches its oneof") {

@@ -69,6 +69,10 @@ static_assert(std::is_const_v<decltype(Locality{}())>, "a change to it would be 
 static_assert(std::is_const_v<decltype(tf::AttrValue{}.value.tensor())>);
 static_assert(std::is_const_v<decltype(*tf::LocalLinks{}.link.begin())>);
 
+static_assert(
+    std::is_const_v<
+        std::remove_reference_t<decltype(*std::declval<wirespan::Maybe<DeviceLocality>&>())>>);
+
 template <class T>
 concept Subscripts = requires(T values) { values[0]; };
 static_assert(Subscripts<std::span<const std::int32_t>> && !Subscripts<Numbers>);
@@ -140,5 +144,23 @@ const auto forgets_unknown_fields = wirespan::decode<Plain<9>>("");
 
 // says: this is not a field of this message
 const auto peeks_at_another = wirespan::peek<DeviceLocality>("").get<&DeviceAttributes::name>();
+
+void habits_from_libprotobuf(DeviceAttributes device, tf::AttrValue value, tf::NameAttrList list,
+                             Numbers numbers, wirespan::Optional<int> count) {
+  // says: Call it to read it: m.child().field
+  (void)device.locality->bus_id;
+  // says: Call it to read it: m.field() == value
+  (void)(count == 3);
+  // says: Call it to read it: m.kind.member() == value
+  (void)(value.value.i == 3);
+  // says: Would dangle: name it, or use arena.copy(text)
+  value.value.placeholder = std::string("temporary");
+  // says: use index(arena), nth or find
+  (void)list.attr["key"];
+  // says: Write if (found) instead
+  (void)(list.attr.find("key") != list.attr.end());
+  // says: It needs memory: push_back(arena, value)
+  numbers.push_back(1);
+}
 
 #endif

@@ -39,7 +39,8 @@ std::vector<CorpusType> corpus_types() {
       corpus_type<vector_tile::wire::Tile>(),
       corpus_type<onnx::wire::ModelProto>(),
       corpus_type<opentelemetry::proto::collector::trace::v1::wire::ExportTraceServiceRequest>(),
-      corpus_type<opentelemetry::proto::collector::metrics::v1::wire::ExportMetricsServiceRequest>(),
+      corpus_type<
+          opentelemetry::proto::collector::metrics::v1::wire::ExportMetricsServiceRequest>(),
       corpus_type<perftools::profiles::wire::Profile>(),
 #endif
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,8 @@
 namespace demo {
 
 namespace tf = tensorflow::wire;
+
+void print_usage(std::ostream& out);
 
 /// Reads a file as the named type and prints it. Returns the exit status.
 int show_file(std::string_view type, const std::string& path);

@@ -56,6 +56,7 @@ int tour() {
 int main(int argc, char** argv) {
   if (argc == 1) return demo::tour();
   if (argc == 3) return demo::show_file(argv[1], argv[2]);
-  std::cerr << "usage: tools/dev demo [TYPE FILE]\n";
-  return 2;
+  const bool asked = argc == 2 && std::string_view(argv[1]) == "--help";
+  demo::print_usage(asked ? std::cout : std::cerr);
+  return asked ? 0 : 2;
 }

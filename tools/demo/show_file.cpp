@@ -1,8 +1,9 @@
-// Reads the user's own file: binary, or by its extension text format or JSON.
+// Reads the user's own file: one binary message or, by its name, records, text format or JSON.
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
+#include <wirespan/records.hpp>
 #include <wirespan/tensorflow/core/example/example.wirespan.hpp>
 #include <wirespan/tensorflow/core/protobuf/worker.wirespan.hpp>
 #include <wirespan/tensorflow/core/util/event.wirespan.hpp>
@@ -18,6 +19,9 @@
 
 namespace demo {
 namespace {
+
+constexpr std::string_view formats =
+    "Other formats go by the file's name: *.pbtxt, *.json, *.delimited, *tfrecord*, *tfevents*.\n";
 
 int fail(std::string_view path, std::string_view reason) {
   std::cerr << path << ": " << reason << '\n';
@@ -36,11 +40,38 @@ int print(const std::string& path, const wirespan::Result<M, E>& message) {
 }
 
 template <class M>
+int show_records(const std::string& path, const std::string& contents, wirespan::Framing framing) {
+  for (wirespan::RecordReader reader(contents, framing); !reader.done();) {
+    const auto frame = reader.next();
+    if (!frame) return fail(path, frame.error().message());
+    std::cout << "# The record at byte " << frame->offset << '\n';
+    if (const int status = print(path, frame->template decode<M>())) return status;
+  }
+  return 0;
+}
+
+template <class M>
+int show_binary(const std::string& path, const std::string& contents) {
+  if (path.ends_with(".delimited")) {
+    return show_records<M>(path, contents, wirespan::Framing::delimited);
+  }
+  // A shard or a host may follow these words.
+  const std::string name = std::filesystem::path(path).filename().string();
+  if (name.find("tfrecord") != std::string::npos || name.find("tfevents") != std::string::npos) {
+    return show_records<M>(path, contents, wirespan::Framing::tfrecord);
+  }
+  const int status = print(path, wirespan::decode<M>(contents));
+  if (status != 0)
+    std::cerr << "It was read as one binary " << wirespan::type_name<M> << ". " << formats;
+  return status;
+}
+
+template <class M>
 int show(const std::string& path, const std::string& contents) {
   const bool json = path.ends_with(".json");
   const bool text =
       path.ends_with(".pbtxt") || path.ends_with(".txtpb") || path.ends_with(".textproto");
-  if (!json && !text) return print(path, wirespan::decode<M>(contents));
+  if (!json && !text) return show_binary<M>(path, contents);
 #if defined(WIRESPAN_DEMO_PARSERS)
   wirespan::Arena arena;
   return print(path, json ? wirespan::from_json<M>(contents, arena)
@@ -63,8 +94,15 @@ constexpr auto types =
     types_of<tf::AllocatorMemoryUsed, tf::ConfigProto, tf::DeviceAttributes, tf::Event, tf::Example,
              tf::GraphDef, tf::NodeDef::ExperimentalDebugInfo, tf::RecvTensorRequest,
              tf::RecvTensorResponse, tf::RunMetadata, tf::SavedModel, tf::SequenceExample,
-             tf::ThreadPoolOptionProto>;
+             tf::TensorProto, tf::ThreadPoolOptionProto>;
 
+}
+
+void print_usage(std::ostream& out) {
+  out << "usage: tools/dev demo [TYPE FILE]\n\nTYPE is one of these, with or without its "
+         "package:\n";
+  for (const Type& type : types) out << "  " << type.name << '\n';
+  out << "FILE holds one binary message. " << formats;
 }
 
 int show_file(std::string_view type, const std::string& path) {
@@ -72,14 +110,13 @@ int show_file(std::string_view type, const std::string& path) {
     return candidate.name == type || candidate.name.ends_with("." + std::string(type));
   });
   if (known == types.end()) {
-    std::cerr << "unknown type " << type << ". The demo reads:\n";
-    for (const Type& candidate : types) std::cerr << "  " << candidate.name << '\n';
+    print_usage(std::cerr << "unknown type " << type << '\n');
     return 2;
   }
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   if (error) return fail(path, error.message());
-  if (size > wirespan::max_message_size) return fail(path, "a message cannot be larger than 2 GiB");
+  if (size > wirespan::max_message_size) return fail(path, "the demo reads up to 2 GiB");
   std::string contents(size, '\0');
   if (!std::ifstream(path, std::ios::binary).read(contents.data(), std::ssize(contents))) {
     return fail(path, "cannot be read");

@@ -44,13 +44,14 @@ dev_demo() {
   # The program is built again when its flags or any of its sources change.
   if [[ ! -x $folder/demo || $(cat "$folder/flags") != "$compiler ${flags[*]}" ||
     -n $(find "$root/include" "$root/tools/demo" -newer "$folder/flags") ]]; then
-    say "compiling the demo"
+    say "compiling the demo, which takes up to a minute, once"
     rm -f "$folder/demo"
     echo "$compiler ${flags[*]}" >"$folder/flags"
     for source in "$root"/tools/demo/*.cpp; do
       objects+=("$folder/$(basename "$source").o")
       "$compiler" "${flags[@]}" -c "$source" -o "$folder/$(basename "$source").o" &
       compiling+=($!)
+      ((CMAKE_BUILD_PARALLEL_LEVEL > 1)) || wait $!
     done
     for job in "${compiling[@]}"; do wait "$job"; done
     "$compiler" "${objects[@]}" ${libraries[@]+"${libraries[@]}"} -o "$folder/demo"

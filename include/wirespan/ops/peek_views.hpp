@@ -56,7 +56,9 @@ class PeekRange {
   PeekRange() = default;
   explicit PeekRange(const Unchecked& field) : field_(field) {}
 
-  [[nodiscard]] WIRESPAN_INLINE iterator begin() const { return iterator(field_.view, field_.origin, field_.depth); }
+  [[nodiscard]] WIRESPAN_INLINE iterator begin() const {
+    return iterator(field_.view, field_.origin, field_.depth);
+  }
   [[nodiscard]] WIRESPAN_INLINE iterator end() const { return iterator(); }
   [[nodiscard]] bool empty() const { return field_.view.data == nullptr; }
   /// Takes linear time.

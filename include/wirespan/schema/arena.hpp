@@ -1,7 +1,6 @@
 // Memory for the parts of a message that must outlast an expression.
 #pragma once
 
-#include <cstdlib>
 #include <initializer_list>
 #include <new>
 
@@ -163,11 +162,7 @@ class Arena {
     std::size_t count = 0;
     for (const auto& value : values) {
       if (count == capacity) break;
-      if constexpr (detail::Text<Element> && !detail::Lasting<Source>) {
-        new (first + count++) Element(copy(value));
-      } else {
-        new (first + count++) Element(value);
-      }
+      new (first + count++) Element(lasting<Element>(value));
     }
     return std::span<Element>(first, count);
   }
@@ -178,7 +173,29 @@ class Arena {
     return array(entries);
   }
 
+  /// The same from a range of pairs, such as a `std::map`. Text that it owns is copied too.
+  template <class K, class V, std::ranges::forward_range R>
+  [[nodiscard]] std::span<Entry<K, V>> map(R&& pairs) {
+    const auto capacity = static_cast<std::size_t>(std::ranges::distance(pairs));
+    auto* const first = static_cast<Entry<K, V>*>(allocate(capacity, sizeof(Entry<K, V>)));
+    std::size_t count = 0;
+    for (const auto& [key, value] : pairs) {
+      if (count == capacity) break;
+      new (first + count++) Entry<K, V>{lasting<K>(key), lasting<V>(value)};
+    }
+    return {first, count};
+  }
+
  private:
+  template <class Element, class Source>
+  Element lasting(const Source& value) {
+    if constexpr (detail::Text<Element> && !detail::Lasting<Source>) {
+      return Element(copy(value));
+    } else {
+      return static_cast<Element>(value);
+    }
+  }
+
   static constexpr std::size_t alignment = 8;
   static constexpr std::size_t first_block_size = 512;
   static constexpr std::size_t largest_growth = std::size_t{8} << 20;
@@ -250,7 +267,7 @@ class Arena {
 
   [[noreturn]] WIRESPAN_COLD void exhausted(std::size_t size) const {
     if (handler_ != nullptr) handler_(size);
-    std::abort();
+    detail::abort_because("wirespan: an arena has run out of memory\n");
   }
 
   Upstream upstream_;

@@ -138,7 +138,13 @@ struct EncodeState;
 template <class M>
 struct Codec {
   static const MessageDescriptor& descriptor();
-  static M read(detail::View view);
+  static M read(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit);
+  static M read_any(detail::View view);
+  WIRESPAN_INLINE static M read(detail::View view) {
+    if (WIRESPAN_LIKELY(view.is(detail::View::adjacent)))
+      return read(view.begin(), view.end(), view.limit());
+    return read_any(view);
+  }
   static bool check(const detail::Byte* p, const detail::Byte* end, detail::Checker& checker,
                     int depth);
   static M check_and_read(const detail::Byte* p, const detail::Byte* end, detail::Checker& checker,

@@ -59,8 +59,8 @@ class Iterator
   };
 };
 
-/// Elements that take one record each. `Reader` has `Value`, `read(View)` for a payload, and
-/// `admits(View)`, which is false for a record that belongs among the unknown fields.
+/// Elements that take one record each. `Reader` has `Value`, `read` for a payload, and
+/// `admits`, which is false for a record that belongs among the unknown fields.
 template <class Reader>
 class RecordSource {
  public:
@@ -79,19 +79,15 @@ class RecordSource {
   }
 
   [[nodiscard]] WIRESPAN_INLINE const Value read() const {
-    if (WIRESPAN_LIKELY(wire_)) return Reader::read(payload());
+    if (WIRESPAN_LIKELY(wire_)) return Reader::read(cursor_.payload, cursor_.limit);
     return *static_cast<const Value*>(position());
   }
 
   [[nodiscard]] const void* position() const { return cursor_.payload.begin; }
 
  private:
-  [[nodiscard]] WIRESPAN_INLINE View payload() const {
-    return View::of_wire(cursor_.payload, cursor_.limit);
-  }
-
   WIRESPAN_INLINE bool settle(bool found) {
-    while (found && !Reader::admits(payload())) found = cursor_.next();
+    while (found && !Reader::admits(cursor_.payload)) found = cursor_.next();
     return found;
   }
 
@@ -104,14 +100,14 @@ template <class T>
 struct PayloadReader {
   using Value = T;
 
-  WIRESPAN_INLINE static T read(View payload) {
+  WIRESPAN_INLINE static T read(Range payload, [[maybe_unused]] const Byte* limit) {
     if constexpr (Text<T>) {
-      return as_text(payload.begin(), payload.end());
+      return as_text(payload.begin, payload.end);
     } else {
-      return Codec<T>::read(payload);
+      return Codec<T>::read(payload.begin, payload.end, limit);
     }
   }
-  static constexpr bool admits(View) { return true; }
+  static constexpr bool admits(Range) { return true; }
 };
 
 }

@@ -17,6 +17,9 @@ struct WireEntry {
   std::conditional_t<Simple<V>, V, Lazy<V>> value{};
 };
 
+template <class M>
+WIRESPAN_INLINE M read_piece(const Byte* p, const Byte* end, const Byte* limit);
+
 template <class K, class V, Rule KeyRules, Rule ValueRules>
 struct EntryReader {
   using Value = Entry<K, V>;
@@ -30,14 +33,15 @@ struct EntryReader {
     }
   }
 
-  WIRESPAN_INLINE static Value read(View payload) {
-    const Wire entry = Codec<Wire>::read(payload);
+  WIRESPAN_INLINE static Value read(Range payload, const Byte* limit) {
+    const Wire entry = read_piece<Wire>(payload.begin, payload.end, limit);
     return {entry.key, value_of(entry)};
   }
 
-  WIRESPAN_INLINE static bool admits([[maybe_unused]] View payload) {
+  WIRESPAN_INLINE static bool admits([[maybe_unused]] Range payload) {
     if constexpr (has_rule(ValueRules, Rule::closed)) {
-      return Coding<V, ValueRules>::admits(Codec<Wire>::read(payload).value);
+      return Coding<V, ValueRules>::admits(
+          Codec<Wire>::read(payload.begin, payload.end, payload.end).value);
     } else {
       return true;
     }
@@ -110,8 +114,8 @@ class Map
     Maybe<Wire> last;
     detail::PayloadCursor cursor;
     for (bool more = cursor.start(view, WireType::length_delimited); more; more = cursor.next()) {
-      const auto payload = detail::View::of_wire(cursor.payload, cursor.limit);
-      const Wire entry = Codec<Wire>::read(payload);
+      const detail::Range payload = cursor.payload;
+      const Wire entry = Codec<Wire>::read(payload.begin, payload.end, cursor.limit);
       if (entry.key == key && Reader::admits(payload)) last = entry;
     }
     return last ? Maybe<V>(Reader::value_of(*last)) : Maybe<V>();
@@ -135,10 +139,12 @@ class Map
   }
 
   /// The value for `key`, inserted if need be, to be assigned or changed. It is valid until the
-  /// next edit of this field. Takes linear time: `push_back` adds a new key in constant time.
-  V& edit(Arena& arena, K key) & {
+  /// next edit of this field. The key is copied into the arena. Takes linear time: `push_back` adds
+  /// a new key in constant time.
+  V& edit(Arena& arena, detail::Lookup<K> key) & {
     const Maybe<V> old = find(key);
     if (old) erase(arena, key);
+    if constexpr (std::same_as<K, String>) key = arena.copy(key);
     return this->push_back(arena, {key, old.value_or({})}).value;
   }
 

@@ -25,6 +25,9 @@ WIRESPAN_INLINE void set_active_number(void* oneof, std::uint32_t number) {
 template <class T>
 concept Enum = std::is_enum_v<T>;
 
+/// Only `{}` converts to it, and does so more readily than to any class.
+enum class EmptyBraces {};
+
 }
 
 /// The first member of a oneof: `switch (m.kind.which())`.
@@ -50,6 +53,14 @@ class Alternative {
              !std::same_as<std::remove_cvref_t<Source>, Alternative> &&
              std::convertible_to<Source, T>)
   Alternative(Source&& source) : Alternative(T(std::forward<Source>(source))) {}
+  template <detail::Fleeting<T> Source>
+  Alternative(Source&& temporary) = delete;  // Would dangle: name it, or use arena.copy(text).
+
+  /// `= {}` clears this member, and so leaves the oneof as it is if another is active.
+  Alternative& operator=(detail::EmptyBraces) & {
+    if (has_value()) storage_ = {};
+    return *this;
+  }
 
   [[nodiscard]] bool has_value() const { return detail::active_number(&storage_) == number; }
 
@@ -59,6 +70,8 @@ class Alternative {
   {
     return has_value() ? detail::load<T>(&storage_) : detail::default_value<T, Default>;
   }
+
+  bool operator==(const T& value) const = delete;  // Call it to read it: m.kind.member() == value.
 
   /// The message, as `Lazy` reads it.
   WIRESPAN_INLINE decltype(auto) operator()() const

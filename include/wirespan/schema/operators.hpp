@@ -33,7 +33,17 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& s
   return stream << detail::PrintingNeedsTextHpp<M>::one_line(message);
 }
 
-/// The same for `absl::StrCat`, `StrFormat` and `LOG`. Needs text.hpp, and nothing of Abseil.
+/// Prints an enum's name, or its number if the schema gives it none.
+template <class Traits, detail::NamedEnum E>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, E value) {
+  for (const EnumValue& declared : Schema<E>::values) {
+    if (declared.number == static_cast<std::int32_t>(value)) return stream << declared.name;
+  }
+  return stream << static_cast<std::int32_t>(value);
+}
+
+/// A message on one line for `absl::StrCat`, `StrFormat` and `LOG`. Needs text.hpp, and nothing of
+/// Abseil.
 template <class Sink, Message M>
   requires requires { sizeof(detail::PrintingNeedsTextHpp<M>); }
 void AbslStringify(Sink& sink, const M& message) {

@@ -33,6 +33,9 @@ class Sequence {
     return *new (append_slot(view_, arena, sizeof(T))) T(value);
   }
 
+  void push_back(const T& value) = delete;      // It needs memory: push_back(arena, value).
+  void operator[](const auto&) const = delete;  // Would be linear: use index(arena), nth or find.
+
   /// Removes the elements for which `condition` holds, by copying the others into the arena.
   /// Returns how many went.
   template <std::predicate<const T&> Condition>

@@ -233,20 +233,27 @@ WIRESPAN_INLINE bool scan(M* out, Cursor cursor, Checker* checker, int depth) {
   return true;
 }
 
+/// Reads a checked message that is in one piece.
+template <class M>
+WIRESPAN_INLINE M read_piece(const Byte* p, const Byte* end, const Byte* limit) {
+  M message{};
+  clear_again(message);
+  scan<M, Checking::none, true>(&message, {p, end, limit}, nullptr, 0);
+  return message;
+}
+
 }
 
 template <class M>
-M Codec<M>::read(detail::View view) {
+M Codec<M>::read(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit) {
+  return detail::read_piece<M>(p, end, limit);
+}
+
+template <class M>
+M Codec<M>::read_any(detail::View view) {
+  if (!view.is_wire()) return view.data != nullptr ? *static_cast<const M*>(view.data) : M{};
   M message{};
-  detail::clear_again(message);
-  if (WIRESPAN_LIKELY(view.is(detail::View::adjacent))) {
-    detail::scan<M, detail::Checking::none, true>(
-        &message, {view.begin(), view.end(), view.limit()}, nullptr, 0);
-  } else if (view.is_split()) {
-    detail::fill(detail::mutable_instance_of(message), view);
-  } else if (view.data != nullptr) {
-    message = *static_cast<const M*>(view.data);
-  }
+  detail::fill(detail::mutable_instance_of(message), view);
   return message;
 }
 

@@ -26,6 +26,10 @@ consteval T default_as() {
 template <class T, Constant Default>
 inline constexpr T default_value = default_as<T, Default>();
 
+/// Text that would be gone before a `T` could be used.
+template <class Source, class T>
+concept Fleeting = Text<T> && !Lasting<Source> && (Textual<Source> || ByteSource<Source>);
+
 }
 
 /// A number, enum, string or bytes with presence. It has no `operator bool`, which for a bool
@@ -38,10 +42,13 @@ class Optional {
   template <std::convertible_to<T> Source>
     requires(detail::Text<T> && !std::same_as<std::remove_cvref_t<Source>, T>)
   constexpr Optional(Source&& text) : value_(std::forward<Source>(text)), present_(true) {}
+  template <detail::Fleeting<T> Source>
+  Optional(Source&& temporary) = delete;  // Would dangle: name the string, or use arena.copy(text).
 
   [[nodiscard]] constexpr bool has_value() const { return present_; }
   /// The value, or the schema's default.
   constexpr T operator()() const { return present_ ? value_ : detail::default_value<T, Default>; }
+  bool operator==(const T& value) const = delete;  // Call it to read it: m.field() == value.
 
  private:
   // The untyped operations know this layout.
@@ -63,6 +70,8 @@ class Lazy {
   /// The message, or the default instance. Each call reads this one level anew, so keep the result
   /// to use several fields. It is const because a change to it would be lost: see `edit`.
   WIRESPAN_INLINE const M operator()() const { return Codec<M>::read(view_); }
+
+  const M* operator->() const = delete;  // Call it to read it: m.child().field.
 
   /// Makes the message present, copies this one level of it into the arena, and returns the copy.
   M& edit(Arena& arena) & {

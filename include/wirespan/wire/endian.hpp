@@ -68,7 +68,9 @@ void copy_little(void* to, const void* from, std::size_t count) {
   }
 }
 
-WIRESPAN_INLINE std::uintptr_t address(const void* p) { return reinterpret_cast<std::uintptr_t>(p); }
+WIRESPAN_INLINE std::uintptr_t address(const void* p) {
+  return reinterpret_cast<std::uintptr_t>(p);
+}
 
 WIRESPAN_INLINE std::size_t distance(const Byte* from, const Byte* to) {
   return static_cast<std::size_t>(to - from);

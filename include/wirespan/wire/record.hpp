@@ -50,7 +50,9 @@ WIRESPAN_NOINLINE inline Range read_long_payload(const Byte* p, const Byte* end)
 }
 
 /// Whether two bytes lie between `p` and `end`: enough for a short tag and the start of its value.
-WIRESPAN_INLINE bool has_two(const Byte* p, const Byte* end) { return address(p) + 1 < address(end); }
+WIRESPAN_INLINE bool has_two(const Byte* p, const Byte* end) {
+  return address(p) + 1 < address(end);
+}
 
 /// Reads the length at `p`, which must lie before `end`, and the bytes that it covers.
 WIRESPAN_INLINE bool read_payload(const Byte* p, const Byte* end, Range& payload) {
@@ -65,7 +67,8 @@ WIRESPAN_INLINE bool read_payload(const Byte* p, const Byte* end, Range& payload
     ++p;
   }
   // Only with 32 bits can data lie so high in memory that the sum wraps.
-  const bool fits = sizeof(void*) == 8 ? address(p) + size <= address(end) : size <= distance(p, end);
+  const bool fits =
+      sizeof(void*) == 8 ? address(p) + size <= address(end) : size <= distance(p, end);
   if (WIRESPAN_UNLIKELY(!fits)) return false;
   payload = {p, p + size};
   return true;

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <cstdio>
 #include <cstdlib>
+#include <iterator>
 #include <utility>
 
 #include "error.hpp"
@@ -10,6 +12,14 @@
 namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
+
+/// Ends the program. Firmware gets no words, as its `fputs` would link an allocator.
+[[noreturn]] WIRESPAN_COLD inline void abort_because([[maybe_unused]] const char* reason) {
+#if defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
+  static_cast<void>(std::fputs(reason, stderr));
+#endif
+  std::abort();
+}
 
 /// The library's key to the insides of its own types.
 struct Access {
@@ -48,7 +58,9 @@ class Holder {
   friend struct Access;
 
   constexpr void require_value() const {
-    if (WIRESPAN_UNLIKELY(!has_value_)) std::abort();
+    if (WIRESPAN_UNLIKELY(!has_value_)) {
+      abort_because("wirespan: read a Result or Maybe that has no value: test it first\n");
+    }
   }
 
   T value_;
@@ -90,12 +102,20 @@ class [[nodiscard]] Result<void, E> {
   bool has_value_;
 };
 
-/// The outcome of a search: a `T`, or nothing.
+/// The outcome of a search: a `T`, or nothing. It is a copy, so it is const: a change would be
+/// lost.
 template <class T>
 class [[nodiscard]] Maybe : public detail::Holder<T> {
  public:
   constexpr Maybe() = default;
   constexpr Maybe(const T& value) : detail::Holder<T>(value) {}
+
+  constexpr const T& operator*() const& { return detail::Holder<T>::operator*(); }
+  constexpr const T operator*() const&& { return detail::Holder<T>::operator*(); }
+  constexpr const T* operator->() const& { return &**this; }
+  const T* operator->() const&& = delete;  // Would dangle: name the result, or write (*result).
+
+  bool operator==(const std::input_iterator auto&) const = delete;  // Write if (found) instead.
 };
 
 }
