@@ -276,9 +276,9 @@ TEST_CASE("1.0: reflection") {
   STATIC_REQUIRE((ws::type_name<Item> == "shop.Item" && ws::field_number<&Item::part> == 5 &&
                   ws::field_name<&Item::part> == "part"));
   STATIC_REQUIRE(ws::enum_name(*ws::enum_from_name<shop::Size>("LARGE")) == "LARGE");
-  std::ostringstream size;
-  ws::operator<<(size, shop::Size::large);
-  CHECK(size.str() == "LARGE");
+  std::ostringstream printed;
+  ws::operator<<(printed, shop::Size::large);
+  CHECK(printed.str() == "LARGE");
   std::uint32_t numbers = 0;
   ws::for_each_field(
       pen, [&](auto field, const auto&) { numbers += field.name.empty() ? 0 : field.number; });

@@ -28,6 +28,10 @@ struct IteratorBase {
     ++iterator;
     return before;
   }
+
+ private:
+  friend Derived;
+  IteratorBase() = default;
 };
 
 /// Iterates over a `Source`, whose `start` and `next` are false at the end, and which has `read`

@@ -78,8 +78,8 @@ class NumberBatches {
       return false;
     std::size_t count = 0;
     for (p += packed ? 2 : 0; p != end; ++count) {
-      if (!packed && (!has_two(p, end) || *p++ != tag)) return false;
-      p = read_value<Code>(p, end, view.limit(), batch_[count]);
+      if (!packed && (!has_two(p, end) || *p != tag)) return false;
+      p = read_value<Code>(p + (packed ? 0 : 1), end, view.limit(), batch_[count]);
       if (p == nullptr) return false;
     }
     count_ = count;
