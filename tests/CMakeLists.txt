@@ -1,7 +1,7 @@
 # Every folder here that has a CMakeLists.txt is an area of the suite, written with the functions of
 # support/functions.cmake. These targets are built once and shared:
 #
-#   test_schemas            <cases2.wirespan.hpp> and <cases3.wirespan.hpp>
+#   test_schemas            "support/cases.hpp"
 #   test_oracle             libprotobuf, with <cases2.pb.h> and <cases3.pb.h>
 #   test_oracle_tensorflow  libprotobuf, with <tensorflow/**.pb.h> for every shipped schema
 #   wirespan::absl, wirespan::grpc, wirespan::json, wirespan::text_parser
@@ -22,7 +22,9 @@ set_source_files_properties(support/files.cpp PROPERTIES
   COMPILE_DEFINITIONS WIRESPAN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 set(case_protos schemas/cases2.proto schemas/cases3.proto)
-wirespan_generate(test_schemas PROTOS ${case_protos} IMPORT_DIRS schemas)
+wirespan_generate(case_headers PROTOS ${case_protos} IMPORT_DIRS schemas)
+add_library(test_schemas STATIC support/cases.cpp)
+target_link_libraries(test_schemas PUBLIC case_headers)
 
 if(WIRESPAN_TEST_SUBSET)
   include(platforms/subset.cmake)

@@ -5,7 +5,6 @@
 #include <memory_resource>
 #include <sstream>
 
-#include <cases2.wirespan.hpp>
 #include <wirespan/absl.hpp>
 #include <wirespan/any.hpp>
 #include <wirespan/grpc.hpp>
@@ -21,6 +20,7 @@
 #include <wirespan/wirespan.hpp>
 #include <wirespan/writer.hpp>
 
+#include "support/cases.hpp"
 #include "support/catch.hpp"
 
 namespace ws = wirespan;

@@ -4,10 +4,9 @@
 #include <string>
 #include <vector>
 
-#include <cases2.wirespan.hpp>
-#include <cases3.wirespan.hpp>
 #include <wirespan/wirespan.hpp>
 
+#include "support/cases.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 

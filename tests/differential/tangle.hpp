@@ -5,6 +5,10 @@
 
 #include "extensions.hpp"
 
+// Compiled once, in tangle_subjects.cpp.
+extern template struct wirespan::Codec<tangle::wire::Knot>;
+extern template struct wirespan::Codec<tangle::wire::Plain>;
+
 namespace differential {
 
 using tangle::wire::Bag;

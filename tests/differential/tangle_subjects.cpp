@@ -2,6 +2,9 @@
 #include "surviving.hpp"
 #include "tangle.hpp"
 
+template struct wirespan::Codec<tangle::wire::Knot>;
+template struct wirespan::Codec<tangle::wire::Plain>;
+
 namespace differential {
 
 std::vector<Subject> tangle_subjects() {

@@ -1,7 +1,5 @@
-#include <cases2.wirespan.hpp>
-#include <cases3.wirespan.hpp>
-
 #include "subject.hpp"
+#include "support/cases.hpp"
 
 namespace differential {
 

@@ -1,13 +1,13 @@
 // The examples of docs/from-libprotobuf.md.
 #include <cases2.pb.h>
 
-#include <cases2.wirespan.hpp>
 #include <wirespan/any.hpp>
 #include <wirespan/protobuf.hpp>
 #include <wirespan/reflection.hpp>
 #include <wirespan/text.hpp>
 #include <wirespan/wirespan.hpp>
 
+#include "support/cases.hpp"
 #include "support/catch.hpp"
 
 namespace pb = wirecases::p2::wire;

@@ -1,12 +1,11 @@
 // What the tests of both formats share.
 #pragma once
 
-#include <cases2.wirespan.hpp>
-#include <cases3.wirespan.hpp>
 #include <kinds.wirespan.hpp>
 #include <wirespan/text_parser.hpp>
 #include <wirespan/wirespan.hpp>
 
+#include "support/cases.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 

@@ -1,11 +1,11 @@
 // Framed records through every reader and writer, and single messages over streams.
-#include <cases3.wirespan.hpp>
 #include <filesystem>
 #include <fstream>
 #include <random>
 #include <sstream>
 #include <wirespan/iostream.hpp>
 
+#include "support/cases.hpp"
 #include "support/corpus.hpp"
 #include "support/guarded_buffer.hpp"
 

@@ -1,6 +1,4 @@
 // The streaming writer, and output in pieces.
-#include <cases2.wirespan.hpp>
-#include <cases3.wirespan.hpp>
 #include <list>
 #include <map>
 #include <ranges>
@@ -8,6 +6,7 @@
 #include <wirespan/pieces.hpp>
 #include <wirespan/writer.hpp>
 
+#include "support/cases.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/guarded_buffer.hpp"
