@@ -1,4 +1,5 @@
 // Reads the user's own file: one binary message or, by its name, records, text format or JSON.
+#include <cctype>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -28,6 +29,12 @@ int fail(std::string_view path, std::string_view reason) {
   return 1;
 }
 
+std::string lower_case_name(const std::string& path) {
+  std::string name = std::filesystem::path(path).filename().string();
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return name;
+}
+
 template <class M, class E>
 int print(const std::string& path, const wirespan::Result<M, E>& message) {
   if (!message) return fail(path, message.error().message());
@@ -52,11 +59,11 @@ int show_records(const std::string& path, const std::string& contents, wirespan:
 
 template <class M>
 int show_binary(const std::string& path, const std::string& contents) {
-  if (path.ends_with(".delimited")) {
+  const std::string name = lower_case_name(path);
+  if (name.ends_with(".delimited")) {
     return show_records<M>(path, contents, wirespan::Framing::delimited);
   }
   // A shard or a host may follow these words.
-  const std::string name = std::filesystem::path(path).filename().string();
   if (name.find("tfrecord") != std::string::npos || name.find("tfevents") != std::string::npos) {
     return show_records<M>(path, contents, wirespan::Framing::tfrecord);
   }
@@ -68,9 +75,10 @@ int show_binary(const std::string& path, const std::string& contents) {
 
 template <class M>
 int show(const std::string& path, const std::string& contents) {
-  const bool json = path.ends_with(".json");
+  const std::string name = lower_case_name(path);
+  const bool json = name.ends_with(".json");
   const bool text =
-      path.ends_with(".pbtxt") || path.ends_with(".txtpb") || path.ends_with(".textproto");
+      name.ends_with(".pbtxt") || name.ends_with(".txtpb") || name.ends_with(".textproto");
   if (!json && !text) return show_binary<M>(path, contents);
 #if defined(WIRESPAN_DEMO_PARSERS)
   wirespan::Arena arena;
