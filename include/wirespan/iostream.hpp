@@ -11,17 +11,25 @@ namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
 
+/// Takes the end of the input out of a stream's state. True if it was there and the stream seeks.
+inline bool forget_end(std::istream& in) {
+  if (!in.eof() || in.bad()) return false;
+  in.clear();
+  const bool seeks = in.tellg() != -1;  // libc++ keeps the end of a file until a seek.
+  in.clear();
+  return seeks;
+}
+
 /// The end of the input is not a failure here, so it neither throws nor stays in the stream's
 /// state, and a file that grows can be read on. A real failure stays, and throws if it should.
 template <std::invocable Read>
 auto read_past_end(std::istream& in, Read read) {
   const std::ios::iostate throwing = in.exceptions();
   in.exceptions(std::ios::goodbit);
-  const auto result = read();
-  if (in.eof() && !in.bad()) {
-    in.clear();
-    static_cast<void>(in.tellg());  // libc++ keeps the end of a file until a seek.
-    in.clear();
+  auto result = read();
+  if (forget_end(in)) {
+    result = read();  // That end may be one that the stream met earlier, when it read ahead.
+    forget_end(in);
   }
   in.exceptions(throwing);
   return result;
