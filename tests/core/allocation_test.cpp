@@ -111,9 +111,10 @@ TEST_CASE("a million Examples are built with no allocation after the first") {
   };
   CHECK(allocations_in([&] { build(0); }) > 0);
   const std::size_t each = bytes;
-  CHECK(allocations_in([&] {
-          for (std::int64_t i = 1; i < 1'000'000; ++i) build(i);
-        }) == 0);
+  const auto build_the_rest = [&] {
+    for (std::int64_t i = 1; i < 1'000'000; ++i) build(i);
+  };
+  CHECK(allocations_in(build_the_rest) == 0);
   CHECK(bytes == each * 1'000'000);
 }
 

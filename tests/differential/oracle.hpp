@@ -67,7 +67,7 @@ class Oracle {
   [[nodiscard]] Oracle part(const Message& inner) const;
   [[nodiscard]] Atom read(const google::protobuf::FieldDescriptor& field, int index) const;
   void list_into(Listing& out) const;
-  void list_field(const google::protobuf::FieldDescriptor& field, Listing& out) const;
+  void list_field(const google::protobuf::FieldDescriptor& listed, Listing& out) const;
 
   std::shared_ptr<Message> message_;
 };

@@ -87,7 +87,7 @@ TEST_CASE("sub-messages may be split at 16 levels and no more") {
 TEST_CASE("a tree that is split at every level is refused before it costs much") {
   std::string tree = number(count, 1);
   for (int level = 1; level <= 10; ++level) {
-    tree = nested(left, tree) + nested(picked, tree);
+    tree = nested(left, tree).append(nested(picked, tree));
     if (level == 4) CHECK(reads_right(tree + repeated(many / 10, number(count, 2)) + tree));
   }
   CHECK(is_refused(tree + repeated(many, number(count, 2)) + tree, ErrorCode::too_fragmented));
@@ -195,8 +195,9 @@ TEST_CASE("a cycle is an error, never an overflow") {
       refused(wirespan::merge(target, *cycle, arena));
       refused(wirespan::set_extension(target, tangle::wire::extra, cycle, arena));
       refused(wirespan::missing_required(*cycle));
-      expect(target == Knot{} && !(*cycle == *cycle), "a cycle equals nothing");
-      expect(wirespan::hash(*cycle) == wirespan::hash(*cycle), "hashing ends");
+      const Knot& itself = *cycle;
+      expect(target == Knot{} && !(*cycle == itself), "a cycle equals nothing");
+      expect(wirespan::hash(*cycle) == wirespan::hash(itself), "hashing ends");
       expect(wirespan::to_text(*cycle).find("...") != std::string::npos, "text shows the cycle");
     };
     CHECK(finishes(use, at_the_ceiling));

@@ -21,7 +21,9 @@ struct Row {
 
 void print_largest(std::string_view title, std::vector<Row> rows) {
   if (rows.empty()) return;
-  std::ranges::stable_sort(rows, std::greater{}, &Row::amount);
+  std::ranges::sort(rows, [](const Row& a, const Row& b) {
+    return a.amount != b.amount ? a.amount > b.amount : a.text < b.text;
+  });
   std::cout << '\n' << title << '\n';
   for (const Row& row : std::span(rows).first(std::min(rows.size(), rows_shown))) {
     std::cout << std::setw(10) << row.amount << "  " << row.text << '\n';

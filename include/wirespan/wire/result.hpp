@@ -45,7 +45,9 @@ class Holder {
   constexpr const T* operator->() const& { return &**this; }
   const T* operator->() const&& = delete;  // Would dangle: name the result, or write (*result).
 
-  [[nodiscard]] constexpr T value_or(T fallback) const { return has_value_ ? value_ : fallback; }
+  [[nodiscard]] constexpr T value_or(const T& fallback) const {
+    return has_value_ ? value_ : fallback;
+  }
 
  protected:
   constexpr Holder() : value_{}, has_value_(false) {}
