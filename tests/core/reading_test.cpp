@@ -62,6 +62,7 @@ TEST_CASE("absent fields read as their defaults") {
   const p2::All empty;
   CHECK(empty.d_i32() == -7);
   CHECK(empty.d_str() == "seven");
+  // NOLINTNEXTLINE(bugprone-string-literal-with-embedded-nul): Bytes takes a literal whole.
   CHECK(empty.d_blob() == "a\000\377");
   CHECK(empty.rank() == p2::Rank::RANK_FIVE);
   CHECK(empty.child().child().d_flag());

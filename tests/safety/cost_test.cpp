@@ -85,12 +85,14 @@ TEST_CASE("sub-messages may be split at 16 levels and no more") {
 }
 
 TEST_CASE("a tree that is split at every level is refused before it costs much") {
-  std::string tree = number(count, 1);
-  for (int level = 1; level <= 10; ++level) {
-    tree = nested(left, tree).append(nested(picked, tree));
-    if (level == 4) CHECK(reads_right(tree + repeated(many / 10, number(count, 2)) + tree));
-  }
-  CHECK(is_refused(tree + repeated(many, number(count, 2)) + tree, ErrorCode::too_fragmented));
+  const auto two_trees = [](int levels, const std::string& between) {
+    std::string tree = number(count, 1);
+    for (int level = 0; level < levels; ++level)
+      tree = nested(left, tree).append(nested(picked, tree));
+    return tree + between + tree;
+  };
+  CHECK(reads_right(two_trees(4, repeated(many / 10, number(count, 2)))));
+  CHECK(is_refused(two_trees(10, repeated(many, number(count, 2))), ErrorCode::too_fragmented));
 }
 
 TEST_CASE("a part of a message that was accepted can be encoded alone") {
