@@ -65,8 +65,7 @@ class Tally {
   template <class T>
   void add_output(const T* data, std::size_t count) {
     keep(data);
-    const std::string_view bytes(static_cast<const char*>(static_cast<const void*>(data)),
-                                 count * sizeof(T));
+    const std::string_view bytes(reinterpret_cast<const char*>(data), count * sizeof(T));
     add(digest_ != nullptr ? digest_(*input_, bytes) : bytes.size());
   }
 
