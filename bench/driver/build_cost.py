@@ -58,8 +58,8 @@ class Yardstick:
         if not self.tools.conda:
             return ["-l:libprotobuf.a", "-lz", "-pthread"]
         lib = self.tools.conda / "lib"
-        found = call("pkg-config", f"--with-path={lib}/pkgconfig", "--libs",
-                     f"{lib}/pkgconfig/protobuf.pc")
+        found = call("env", f"PKG_CONFIG_PATH={lib}/pkgconfig", "pkg-config",
+                     "--libs", "protobuf")
         return ["-Wl,--as-needed", *shlex.split(found), f"-Wl,-rpath,{lib}"]
 
     def build(self, sources: list[Path], libraries: list[str],

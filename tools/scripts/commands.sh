@@ -78,15 +78,18 @@ dev_conformance() {
   need_suite
   command -v npm >/dev/null || need npm
   from_npm || fail "the conformance runner could not be installed with npm"
-  from_conda "$newest_protobuf" sysroot_linux-64=2.39 libstdcxx ||
-    fail "the conformance runner needs conda-forge's protoc and C library: put micromamba on PATH"
+  # The runner's C library has a prefix of its own: a compiler beside it would link against it.
+  local runtime=$WIRESPAN_CACHE/conformance-runtime
+  (WIRESPAN_CONDA=$runtime from_conda sysroot_linux-64=2.39 libstdcxx) ||
+    fail "the conformance suite needs conda-forge's protoc and C library: put micromamba on PATH"
   configure_suite test
-  step conformance tests/conformance/run build/test "$@"
+  step conformance tests/conformance/run build/test "$runtime"
 }
 
 dev_bench() {
   need_suite clang-19 libbenchmark-dev libprotozero-dev valgrind
-  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.39 benchmark simdjson zlib ||
+  # The programs run on the system's C library, so they must be linked against one that is no newer.
+  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.28 benchmark simdjson zlib ||
     say "measuring against Debian's libprotobuf only: micromamba would install the newest, and upb"
   exec "$root/bench/run" "$@"
 }
