@@ -193,11 +193,16 @@ void Oracle::put(std::uint32_t number, const Atom& value) const {
     case Field::CPPTYPE_FLOAT: return PUT(Float, std::bit_cast<float>(low));
     case Field::CPPTYPE_DOUBLE: return PUT(Double, std::bit_cast<double>(value.bits));
     case Field::CPPTYPE_STRING: return PUT(String, value.text);
-    default:
-      (to->is_repeated() ? access.AddMessage(self, to) : access.MutableMessage(self, to))
-          ->CopyFrom(*value.message.message_);
+    default: break;
   }
 #undef PUT
+  Message& target =
+      *(to->is_repeated() ? access.AddMessage(self, to) : access.MutableMessage(self, to));
+  const Message& source = *value.message.message_;
+  if (!to->is_map()) return target.CopyFrom(source);
+  // Each map has an entry type of its own, even where the keys and values are alike.
+  if (!target.ParsePartialFromString(source.SerializePartialAsString()))
+    throw Mismatch("libprotobuf cannot read its own map entry");
 }
 
 void Oracle::replace(std::uint32_t number, const std::vector<Atom>& values) const {

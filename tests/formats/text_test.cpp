@@ -113,6 +113,9 @@ TEST_CASE("an Any is expanded only where that reads back") {
   CHECK(printed("x/wirecases.p3.All", "\x08") == R"(type_url: "x/wirecases.p3.All" value: "\010")");
   CHECK(printed("x/other.Type", "") == R"(type_url: "x/other.Type")");
   CHECK(printed("x] {} [/wirecases.p3.All", "") == R"(type_url: "x] {} [/wirecases.p3.All")");
+  CHECK(printed("x%2f/wirecases.p3.All", "\x08\x05") == "[x%2f/wirecases.p3.All] { i32: 5 }");
+  CHECK(printed("x%2/wirecases.p3.All", "") == R"(type_url: "x%2/wirecases.p3.All")");
+  CHECK(printed("x%o1/wirecases.p3.All", "") == R"(type_url: "x%o1/wirecases.p3.All")");
 }
 
 TEST_CASE("text as people save it gives the same message") {

@@ -106,7 +106,10 @@ class TextPrinter {
 
   /// The URL is data, and stands between the brackets without escapes.
   static bool is_plain_url(std::string_view url) {
-    return !url.starts_with('/') && std::all_of(url.begin(), url.end(), is_url_character);
+    for (std::string_view rest = url; !rest.empty(); rest.remove_prefix(1)) {
+      if (!is_url_character(rest.front()) || starts_with_broken_escape(rest)) return false;
+    }
+    return !url.starts_with('/');
   }
 
   /// Requires that a singular field is set.

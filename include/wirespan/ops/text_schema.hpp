@@ -48,6 +48,13 @@ constexpr bool is_url_character(char c) {
   return is_letter(c) || is_digit(c) || marks.find(c) != std::string_view::npos;
 }
 
+/// Whether the rest of a URL starts with a "%" that lacks its two hexadecimal digits.
+constexpr bool starts_with_broken_escape(std::string_view rest) {
+  return rest.starts_with('%') &&
+         (rest.size() < 3 ||
+          rest.substr(1, 2).find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos);
+}
+
 /// A field's name in the text format. A group, or a delimited field that is declared like one, has
 /// the name of its type.
 WIRESPAN_INLINE std::string_view text_name(const MessageDescriptor& parent,

@@ -49,7 +49,7 @@ class TextScanner {
   /// The name of an extension or the URL of a type, after its "[". Space inside it is dropped.
   bool bracketed(std::string& name) {
     while (is_url_character(peek())) {
-      if (*p_ == '%' && (end_ - p_ < 3 || digit_value(p_[1]) > 15 || digit_value(p_[2]) > 15)) {
+      if (starts_with_broken_escape({p_, end_})) {
         return expected("two hexadecimal digits after \"%\"");
       }
       name += take_until(p_ + 1);
