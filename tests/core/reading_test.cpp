@@ -58,6 +58,20 @@ TEST_CASE("callers can change the depth limit") {
   CHECK(wirespan::validate<p3::All>(nested(300, ""), {.max_depth = 300}));
 }
 
+TEST_CASE("a declared group counts as a level") {
+  const std::string group = nested(3, from_hex("db05dc05"));
+  CHECK(wirespan::validate<p2::All>(group, {.max_depth = 4}));
+  CHECK(wirespan::validate<p2::All>(group, {.max_depth = 3}).error().code() == ErrorCode::too_deep);
+}
+
+TEST_CASE("a varint in the middle of a packed run may have ten bytes, and no more") {
+  const auto run = [](std::size_t size) {
+    return record(22, "\x01" + std::string(size - 1, '\x80') + "\x01\x01");
+  };
+  CHECK(wirespan::validate<p3::All>(run(10)));
+  CHECK(wirespan::validate<p3::All>(run(11)).error().code() == ErrorCode::invalid_packed);
+}
+
 TEST_CASE("absent fields read as their defaults") {
   const p2::All empty;
   CHECK(empty.d_i32() == -7);
