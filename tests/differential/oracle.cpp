@@ -201,8 +201,8 @@ void Oracle::put(std::uint32_t number, const Atom& value) const {
   const Message& source = *value.message.message_;
   if (!to->is_map()) return target.CopyFrom(source);
   // Each map has an entry type of its own, even where the keys and values are alike.
-  if (!target.ParsePartialFromString(source.SerializePartialAsString()))
-    throw Mismatch("libprotobuf cannot read its own map entry");
+  expect(target.ParsePartialFromString(source.SerializePartialAsString()),
+         "libprotobuf reads its own map entry");
 }
 
 void Oracle::replace(std::uint32_t number, const std::vector<Atom>& values) const {

@@ -80,7 +80,8 @@ dev_conformance() {
   from_npm || fail "the conformance runner could not be installed with npm"
   # The runner's C library has a prefix of its own: a compiler beside it would link against it.
   local runtime=$WIRESPAN_CACHE/conformance-runtime
-  (WIRESPAN_CONDA=$runtime from_conda sysroot_linux-64=2.39 libstdcxx) ||
+  { from_conda "$newest_protobuf" &&
+    (WIRESPAN_CONDA=$runtime from_conda sysroot_linux-64=2.39 libstdcxx); } ||
     fail "the conformance suite needs conda-forge's protoc and C library: put micromamba on PATH"
   configure_suite test
   step conformance tests/conformance/run build/test "$runtime"
