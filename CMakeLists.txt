@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 
-file(STRINGS include/wirespan/wire/config.hpp version REGEX "define WIRESPAN_VERSION_[A-Z]+ ")
+file(STRINGS include/wirespan/internal/base/config.hpp version REGEX "define WIRESPAN_VERSION_[A-Z]+ ")
 string(REGEX MATCHALL "[0-9]+" version "${version}")
 list(JOIN version . version)
 project(wirespan VERSION ${version} LANGUAGES CXX

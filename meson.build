@@ -1,7 +1,7 @@
 project('wirespan', 'cpp',
   version: run_command('python3', '-c',
     'import re, sys; print(*re.findall(r"VERSION_[A-Z]+ (\d+)", open(sys.argv[1]).read()), sep=".")',
-    'include/wirespan/wire/config.hpp', check: true).stdout().strip(),
+    'include/wirespan/internal/base/config.hpp', check: true).stdout().strip(),
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'warning_level=3'])

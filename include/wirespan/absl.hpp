@@ -7,7 +7,8 @@
 #include <absl/status/statusor.h>
 #include <absl/strings/cord.h>
 
-#include "adapters/pinned.hpp"
+#include "internal/io/pinned.hpp"
+#include "pieces.hpp"
 #include "text.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

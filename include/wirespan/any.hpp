@@ -2,9 +2,9 @@
 #pragma once
 
 #include "google/protobuf/any.wirespan.hpp"
-#include "ops/decode.hpp"
-#include "ops/encode.hpp"
-#include "ops/introspect.hpp"
+#include "internal/read/decode.hpp"
+#include "internal/schema/introspect.hpp"
+#include "internal/write/encode.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

@@ -9,7 +9,8 @@
 
 #include <forward_list>
 
-#include "adapters/byte_buffer.hpp"
+#include "internal/adapters/byte_buffer.hpp"
+#include "pieces.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

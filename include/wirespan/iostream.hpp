@@ -4,7 +4,8 @@
 #include <istream>
 #include <ostream>
 
-#include "adapters/pinned.hpp"
+#include "internal/io/pinned.hpp"
+#include "pieces.hpp"
 #include "records.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -118,14 +119,14 @@ class StreamRecordWriter {
   /// Writes nothing of a message that cannot be encoded.
   template <Message M>
   Result<void> write(const M& message, const EncodeOptions& options = {}) {
-    return put([&] { return encode_record(message, framing_, record_, options); });
+    return write_frame([&] { return encode_record(message, framing_, record_, options); });
   }
 
   /// Any bytes as one record.
   template <class Payload>
     requires std::convertible_to<Payload&, Bytes>
   Result<void> write(Payload&& payload) {
-    return put([&] { return encode_record(payload, framing_, record_); });
+    return write_frame([&] { return encode_record(payload, framing_, record_); });
   }
 
   /// A stream may find that it cannot write only now, so end with this.
@@ -136,7 +137,7 @@ class StreamRecordWriter {
 
  private:
   template <std::invocable Encode>
-  Result<void> put(Encode encode_into_record) {
+  Result<void> write_frame(Encode encode_into_record) {
     Result<std::span<std::byte>> record = encode_into_record();
     if (!record && record.error().code() == ErrorCode::buffer_too_small) {
       record_.resize(record.error().size_needed());

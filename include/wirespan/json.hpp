@@ -1,8 +1,9 @@
 // Reading and writing ProtoJSON. It needs Abseil and simdjson: link `wirespan::json`.
 #pragma once
 
-#include "adapters/json/parser.hpp"
-#include "adapters/json/printer.hpp"
+#include "internal/formats/json/parser.hpp"
+#include "internal/formats/json/printer.hpp"
+#include "schema.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

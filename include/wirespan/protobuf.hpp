@@ -2,9 +2,10 @@
 // libprotobuf, and works with any version of it.
 #pragma once
 
-#include "ops/encode.hpp"
-#include "ops/introspect.hpp"
-#include "ops/owned.hpp"
+#include "internal/reflect/owned.hpp"
+#include "internal/schema/introspect.hpp"
+#include "internal/write/encode.hpp"
+#include "schema.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -18,7 +19,7 @@ concept ProtobufObject = requires(P& object, void* bytes) {
 };
 
 template <Message M>
-Result<void> check_type_of(const ProtobufObject auto& object) {
+Result<void> validate_type_of(const ProtobufObject auto& object) {
   if (object.GetTypeName() == type_name<M>) return {};
   return Error(ErrorCode::wrong_type,
                {.subject = "of libprotobuf object: expected", .type_name = type_name<M>});
@@ -30,7 +31,7 @@ Result<void> check_type_of(const ProtobufObject auto& object) {
 /// It fails with `wrong_type`, as `encode` does, or as libprotobuf's parser does.
 template <Message M, detail::ProtobufObject P>
 Result<void> to_proto(const M& message, P& object) {
-  if (const auto same = detail::check_type_of<M>(object); !same) return same;
+  if (const auto same = detail::validate_type_of<M>(object); !same) return same;
   const auto bytes = encode_to<std::string>(message, {.partial = true});
   if (!bytes) return bytes.error();
   if (object.ParsePartialFromString(*bytes)) return {};
@@ -43,7 +44,7 @@ Result<void> to_proto(const M& message, P& object) {
 /// `wrong_type`, or as `decode` does.
 template <Message M, detail::ProtobufObject P>
 Result<Owned<M>> from_proto(const P& object) {
-  if (const auto same = detail::check_type_of<M>(object); !same) return same.error();
+  if (const auto same = detail::validate_type_of<M>(object); !same) return same.error();
   const std::size_t size = object.ByteSizeLong();
   if (size > max_message_size) return Error(ErrorCode::too_large);
   Owned<M> owned;

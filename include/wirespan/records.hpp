@@ -5,8 +5,8 @@
 // declared length above `max_size` is `too_large` before any memory is taken for it.
 #pragma once
 
-#include "adapters/framing.hpp"
-#include "adapters/growing_bytes.hpp"
+#include "internal/io/framing.hpp"
+#include "internal/io/growing_bytes.hpp"
 #include "wirespan.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

@@ -3,8 +3,9 @@
 
 #include <variant>
 
-#include "ops/introspect.hpp"
-#include "ops/mutate.hpp"
+#include "internal/reflect/mutate.hpp"
+#include "internal/schema/introspect.hpp"
+#include "schema.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -83,7 +84,7 @@ class MessageView {
   /// The message as its struct, if it is an `M`.
   template <Message M>
   Maybe<M> as() const {
-    return type_->name == type_name<M> ? Maybe<M>(Codec<M>::read(view_)) : Maybe<M>();
+    return type_->name == type_name<M> ? Maybe<M>(Codec<M>::fill(view_)) : Maybe<M>();
   }
 
  private:

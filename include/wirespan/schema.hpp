@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "schema/extension.hpp"
-#include "schema/operators.hpp"
-#include "schema/scan.hpp"
+#include "internal/members/map.hpp"
+#include "internal/members/operators.hpp"
+#include "internal/members/unknown.hpp"
+#include "internal/read/scan.hpp"
+#include "internal/schema/extension.hpp"

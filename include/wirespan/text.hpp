@@ -1,7 +1,8 @@
 // Printing messages in the text format. It needs only the standard library.
 #pragma once
 
-#include "ops/text_printer.hpp"
+#include "internal/formats/text/printer.hpp"
+#include "schema.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

@@ -1,7 +1,7 @@
 // Reading the text format. It needs Abseil: link `wirespan::text_parser`.
 #pragma once
 
-#include "adapters/text/parser.hpp"
+#include "internal/formats/text/parser.hpp"
 #include "text.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

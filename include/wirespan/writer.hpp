@@ -1,7 +1,7 @@
 // A typed streaming writer, for data that is not in structs.
 #pragma once
 
-#include "ops/write_cursor.hpp"
+#include "internal/write/streaming.hpp"
 #include "wirespan.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -80,7 +80,7 @@ class Writer {
       if (detail::is_zero(Value<Name>(value)) && (written_ & mark<Name>) == 0) return;
       written_ |= mark<Name>;
     }
-    put<typename Facts<Name>::Code, Facts<Name>::number>(value, name<Name>);
+    write_one<typename Facts<Name>::Code, Facts<Name>::number>(value, name<Name>);
   }
 
   /// Appends to a repeated field. In a packed field each call starts a run: prefer `add_all`.
@@ -90,7 +90,7 @@ class Writer {
     if constexpr (Facts<Name>::packed) {
       add_run<Name>(&value, &value + 1);
     } else {
-      put<typename Facts<Name>::Code, Facts<Name>::number>(value, name<Name>);
+      write_one<typename Facts<Name>::Code, Facts<Name>::number>(value, name<Name>);
     }
   }
 
@@ -99,7 +99,7 @@ class Writer {
     requires(Facts<Name>::shape == Shape::map)
   void add(detail::Argument<Key<Name>> key, detail::Argument<Mapped<Name>> value) {
     entry<Name>(key, [&](auto& pair) {
-      pair.template put<typename Facts<Name>::Traits::Mapped, 2>(value, "value");
+      pair.template write_one<typename Facts<Name>::Traits::Mapped, 2>(value, "value");
     });
   }
 
@@ -219,7 +219,7 @@ class Writer {
   }
 
   template <class Code, std::uint32_t Number>
-  WIRESPAN_INLINE void put(detail::Argument<typename Code::Value> value, const char* field) {
+  WIRESPAN_INLINE void write_one(detail::Argument<typename Code::Value> value, const char* field) {
     if constexpr (Code::type == FieldType::message) {
       const auto fill = [&](auto& writer) { writer.merge(value); };
       child<typename Code::Value, detail::make_tag(Number, Code::wire_type)>(field, false, fill);
@@ -238,10 +238,10 @@ class Writer {
   }
 
   template <auto Name, class PutValue>
-  void entry(detail::Argument<Key<Name>> key, PutValue put_value) {
+  void entry(detail::Argument<Key<Name>> key, PutValue write_value) {
     const auto fill = [&](Writer<Value<Name>>& pair) {
-      pair.template put<typename Facts<Name>::Traits::Key, 1>(key, "key");
-      put_value(pair);
+      pair.template write_one<typename Facts<Name>::Traits::Key, 1>(key, "key");
+      write_value(pair);
     };
     child<Value<Name>, Facts<Name>::tag>(name<Name>, false, fill);
   }

@@ -1,6 +1,6 @@
 // The kernel that this processor is given and the portable one must both match a naive reference,
 // at every length, against either guard page and at every alignment.
-#include <wirespan/wire/kernels.hpp>
+#include <wirespan/internal/wire/kernels.hpp>
 
 #include <algorithm>
 #include <array>

@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <exception>
 #include <functional>
-#include <wirespan/wire/config.hpp>
+#include <wirespan/internal/base/config.hpp>
 
 namespace safety {
 

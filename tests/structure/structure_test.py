@@ -10,26 +10,29 @@ ROOT = Path(__file__).resolve().parents[2]
 LIBRARY = ROOT / "include/wirespan"
 HEADERS = sorted(LIBRARY.rglob("*.hpp"))
 
-WIRE, SCHEMA, GENERATED, OPERATIONS, ADAPTERS = range(5)
-LAYERS = {
-    "wire": WIRE,
-    "schema": SCHEMA, "schema.hpp": SCHEMA,
-    "google": GENERATED, "tensorflow": GENERATED, "xla": GENERATED,
-    "ops": OPERATIONS, "wirespan.hpp": OPERATIONS,
-}  # the other headers are opt-in, and stand on top
+# From the bottom up. The public headers stand on top, but for schema.hpp and
+# the shipped schemas, which stop short of the writers.
+LAYERS = ["base", "wire", "schema", "members", "read", "schema.hpp", "shipped",
+          "write", "reflect", "formats", "io", "adapters", "public"]
+SHIPPED = {"google", "tensorflow", "xla"}
 
 # The opt-in headers that may bring in another library, and which.
 LIBRARIES = {
     "absl.hpp": {"absl"},
     "grpc.hpp": {"grpc", "grpcpp"},
     "json.hpp": {"absl", "simdjson.h"},
-    "protobuf.hpp": {"google"},
     "text_parser.hpp": {"absl"},
 }
 
 
 def layer(header: Path) -> int:
-    return LAYERS.get(header.relative_to(LIBRARY).parts[0], ADAPTERS)
+    first, *rest = header.relative_to(LIBRARY).parts
+    if not rest:
+        return LAYERS.index(first if first == "schema.hpp" else "public")
+    if first in SHIPPED:
+        return LAYERS.index("shipped")
+    assert first == "internal", f"{header} is neither public nor internal"
+    return LAYERS.index(rest[0])
 
 
 def includes(header: Path, opening: str) -> list[str]:
@@ -76,7 +79,7 @@ class Structure(unittest.TestCase):
     def test_other_libraries_are_opt_in(self) -> None:
         for header in HEADERS:
             name = header.relative_to(LIBRARY).as_posix()
-            if name.startswith("adapters/"):
+            if name.startswith(("internal/formats/", "internal/adapters/")):
                 continue  # judged through the headers that include them
             with self.subTest(name):
                 used = {included.split("/")[0] for part in reachable(header)

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <vector>
-#include <wirespan/wire/config.hpp>
+#include <wirespan/internal/base/config.hpp>
 
 #include "body.hpp"
 #include "literals.hpp"

@@ -14,7 +14,7 @@
 #include <cmath>
 #include <concepts>
 #include <limits>
-#include <wirespan/wire/kernels.hpp>
+#include <wirespan/internal/wire/kernels.hpp>
 
 #include "refusal.hpp"
 

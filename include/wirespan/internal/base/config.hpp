@@ -1,0 +1,67 @@
+// The version, and the compiler extensions that wirespan uses, each behind a guard.
+#pragma once
+
+#if __cplusplus < 202002L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 202002L)
+#error "wirespan needs C++20: set -std=c++20, or cpp_std=c++20 in Meson, or /std:c++20 with MSVC."
+// A missing header ends the compilation here, before hundreds of errors bury the one above.
+#include <wirespan needs C++20>
+#endif
+
+// The one statement of the release: the build files read it from here.
+#define WIRESPAN_VERSION_MAJOR 1
+#define WIRESPAN_VERSION_MINOR 1
+#define WIRESPAN_VERSION_PATCH 0
+#define WIRESPAN_RELEASE \
+  (WIRESPAN_VERSION_MAJOR * 10000 + WIRESPAN_VERSION_MINOR * 100 + WIRESPAN_VERSION_PATCH)
+
+// Generated headers that users keep require exactly this value, so it never changes.
+#define WIRESPAN_VERSION 10000
+
+// The inline namespace of everything, so that two versions can live in one program.
+#define WIRESPAN_ABI_PASTE(x, y, z) v##x##_##y##_##z
+#define WIRESPAN_ABI_EXPAND(x, y, z) WIRESPAN_ABI_PASTE(x, y, z)
+#define WIRESPAN_ABI \
+  WIRESPAN_ABI_EXPAND(WIRESPAN_VERSION_MAJOR, WIRESPAN_VERSION_MINOR, WIRESPAN_VERSION_PATCH)
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define WIRESPAN_ASAN 1
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) && !defined(WIRESPAN_ASAN)
+#define WIRESPAN_ASAN 1
+#endif
+
+// Inlining is forced only where speed is the aim: elsewhere it costs compile time, flash and stack.
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && \
+    !defined(WIRESPAN_ASAN)
+#define WIRESPAN_INLINE [[gnu::always_inline]] inline
+#define WIRESPAN_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define WIRESPAN_INLINE inline
+#define WIRESPAN_INLINE_LAMBDA
+#endif
+
+#if defined(__GNUC__)
+#define WIRESPAN_NOINLINE [[gnu::noinline]]
+#define WIRESPAN_COLD [[gnu::noinline, gnu::cold]]
+#define WIRESPAN_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define WIRESPAN_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#else
+#define WIRESPAN_NOINLINE
+#define WIRESPAN_COLD
+#define WIRESPAN_LIKELY(condition) (condition)
+#define WIRESPAN_UNLIKELY(condition) (condition)
+#endif
+
+// A precondition that only the caller's code can break, never its input.
+#if defined(NDEBUG)
+#define WIRESPAN_ASSERT(condition, reason) static_cast<void>(0)
+#else
+#define WIRESPAN_ASSERT(condition, reason) \
+  ((condition) ? static_cast<void>(0) : ::wirespan::detail::abort_because("wirespan: " reason "\n"))
+#endif
+
+namespace wirespan {
+inline namespace WIRESPAN_ABI {}
+}  // namespace wirespan

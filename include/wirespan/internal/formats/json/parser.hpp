@@ -1,0 +1,242 @@
+// The parser of ProtoJSON, written once for all messages.
+#pragma once
+
+#include "scalars.hpp"
+#include "times.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+class JsonParser {
+ public:
+  JsonParser(Source& source, Builder& builder)
+      : source_(source), builder_(builder), in_(source), scalars_(in_, builder) {}
+
+  bool root(MutableInstance instance, int depth) {
+    // A level of messages is at most an array and an object.
+    const auto levels = static_cast<std::size_t>((std::max)(depth, 0));
+    return in_.document(2 * levels,
+                        [&](JsonValue& value) { return message(instance, value, depth); });
+  }
+
+ private:
+  struct PlacedKey {
+    std::uint64_t bits;
+    std::string_view text;
+    std::size_t place;
+
+    auto operator<=>(const PlacedKey&) const = default;
+  };
+
+  bool message(MutableInstance instance, JsonValue& value, int depth) {
+    if (!builder_.validate_depth(depth, value.place)) return false;
+    if (const WellKnown kind = well_known(*instance.type); kind != WellKnown::none) {
+      return special(kind, instance, value, depth);
+    }
+    simdjson::ondemand::object object;
+    return in_.open(value, object) && members(instance, object, value.place, depth);
+  }
+
+  /// `type_place` is where the "@type" of an Any stands among them.
+  bool members(MutableInstance instance, simdjson::ondemand::object& object, std::size_t place,
+               int depth, std::size_t type_place = std::string_view::npos) {
+    Draft draft = builder_.begin(instance, depth);
+    const std::size_t first_given = given_.size();
+    const bool good = in_.members(object, [&](JsonKey key, JsonValue& value) {
+      return key.place == type_place || member(draft, first_given, key, value);
+    });
+    given_.resize(first_given);
+    return good && builder_.finish(draft, place);
+  }
+
+  bool member(Draft& draft, std::size_t first_given, JsonKey key, JsonValue& value) {
+    Target target = Builder::find_field(
+        draft, [key](const FieldDescriptor& field) { return has_json_name(field, key.text); });
+    if (target.field == nullptr && !find_otherwise(draft, key, target)) return false;
+    if (target.field == nullptr) return in_.skip(value, draft.depth);
+    const FieldDescriptor& field = *target.field;
+    if (value.kind == JsonKind::null && (field.shape >= Shape::repeated || !holds_null(field))) {
+      return true;
+    }
+    if (!builder_.options.merge) {
+      const auto given = std::span(given_).subspan(first_given);
+      if (std::find(given.begin(), given.end(), &field) != given.end()) {
+        return builder_.given_twice(field, key.place);
+      }
+      given_.push_back(&field);
+    }
+    return builder_.validate_oneof(target, key.place) && values(target, value);
+  }
+
+  /// By the schema's name, or as an extension. It leaves `target` empty for a field to ignore.
+  WIRESPAN_NOINLINE bool find_otherwise(Draft& draft, JsonKey key, Target& target) {
+    const bool bracketed = key.text.starts_with('[') && key.text.ends_with(']');
+    const std::string_view name = bracketed ? key.text.substr(1, key.text.size() - 2) : key.text;
+    target = bracketed ? builder_.find_extension(draft, name)
+                       : Builder::find_field(draft, [name](const FieldDescriptor& field) {
+                           return field.name == name;
+                         });
+    if (target.field != nullptr || builder_.options.ignore_unknown_fields) return true;
+    return bracketed ? builder_.no_such_extension(draft, name, key.place)
+                     : builder_.no_such_field(draft, name, key.place);
+  }
+
+  bool values(const Target& target, JsonValue& value) {
+    const FieldDescriptor& field = *target.field;
+    if (field.shape == Shape::map) return entries(target, value);
+    if (field.shape != Shape::repeated) return one_value(target, value) || source_.failed_in(field);
+    std::uint32_t index = PathStep::no_index;
+    const bool good = in_.elements(value, [&](JsonValue& element) {
+      const std::uint32_t next = next_index(target);
+      return one_value(target, element) || (index = next, false);
+    });
+    return good || source_.failed_in(field, index);
+  }
+
+  bool one_value(const Target& target, JsonValue& value) {
+    if (target.field->type == FieldType::message) {
+      return message(builder_.open_child(target), value, target.depth - 1);
+    }
+    Datum datum;
+    const JsonScalars::Outcome outcome = scalars_.read(*target.field, value, datum);
+    if (outcome == JsonScalars::good) builder_.add(target, datum);
+    return outcome != JsonScalars::failed;
+  }
+
+  WIRESPAN_NOINLINE bool entries(const Target& map, JsonValue& object) {
+    const EntryLayout layout(*map.field);
+    const std::size_t first_key = keys_.size();
+    View view = map.owner.view(*map.field);
+    std::uint32_t index = PathStep::no_index;
+    const bool good = in_.members(object, [&](JsonKey key, JsonValue& value) {
+      const std::uint32_t next = view.size;
+      return entry(view, layout, key, value, map.depth - 1) || (index = next, false);
+    });
+    map.owner.set_view(*map.field, view);
+    return (good && validate_keys(first_key)) || source_.failed_in(*map.field, index);
+  }
+
+  bool entry(View& view, const EntryLayout& layout, JsonKey key, JsonValue& value, int depth) {
+    EntryData data;
+    if (!builder_.validate_depth(depth, key.place)) return false;
+    if (!scalars_.read_key(layout.key, key, data.key)) return source_.failed_in(layout.key);
+    keys_.push_back({data.key.bits, data.key.text, key.place});
+    if (const MessageDescriptor* const type = layout.value.message()) {
+      Byte* const slot = append_entry(view, layout, data, builder_.arena);
+      return message({type, slot}, value, depth - 1) || source_.failed_in(layout.value);
+    }
+    const JsonScalars::Outcome outcome = scalars_.read(layout.value, value, data.value);
+    if (outcome == JsonScalars::good) append_entry(view, layout, data, builder_.arena);
+    return outcome != JsonScalars::failed || source_.failed_in(layout.value);
+  }
+
+  /// Refuses a key that a map has twice, and forgets that map's keys.
+  bool validate_keys(std::size_t first) {
+    const std::span<PlacedKey> keys = std::span(keys_).subspan(first);
+    std::sort(keys.begin(), keys.end());
+    for (std::size_t i = 1; i < keys.size() && !builder_.options.merge; ++i) {
+      if (keys[i].bits == keys[i - 1].bits && keys[i].text == keys[i - 1].text) {
+        return source_.fail(keys[i].place, {"a map's key is given twice"});
+      }
+    }
+    keys_.resize(first);
+    return true;
+  }
+
+  WIRESPAN_NOINLINE bool special(WellKnown kind, MutableInstance instance, JsonValue& value,
+                                 int depth) {
+    const std::span<const FieldDescriptor> fields = instance.type->fields;
+    switch (kind) {
+      case WellKnown::any: return any(instance, value, depth);
+      case WellKnown::timestamp:
+      case WellKnown::duration: return time(kind == WellKnown::timestamp, instance, value);
+      case WellKnown::field_mask: return field_mask(instance, value);
+      case WellKnown::value:
+        return values({&fields[kind_of_value(value.kind)], instance, depth}, value);
+      default: return values({fields.data(), instance, depth}, value);
+    }
+  }
+
+  static ValueKind kind_of_value(JsonKind kind) {
+    constexpr ValueKind kinds[] = {struct_kind, list_kind, string_kind,
+                                   number_kind, bool_kind, null_kind};
+    return kinds[static_cast<std::size_t>(kind)];
+  }
+
+  /// "@type" may come last, so the members are passed over once to find it.
+  WIRESPAN_NOINLINE bool any(MutableInstance instance, JsonValue& value, int depth) {
+    simdjson::ondemand::object object;
+    if (!in_.open(value, object)) return false;
+    std::string url;
+    std::size_t type_place = std::string_view::npos;
+    bool empty = true;
+    const bool passed_all = in_.members(object, [&](JsonKey key, JsonValue& member) {
+      empty = false;
+      if (key.text != "@type") return in_.skip(member, 2 * depth);
+      if (member.kind != JsonKind::string) return in_.expected(member, "the URL of a type");
+      url = member.text;
+      type_place = key.place;
+      return false;
+    });
+    if (passed_all) return empty || source_.fail(value.place, {"an Any without \"@type\""});
+    if (type_place == std::string_view::npos) return false;
+    const DescriptorGetter type = find_type(builder_.options.types, url);
+    if (type == nullptr) return builder_.no_such_type(url, type_place);
+    if (!builder_.validate_depth(depth - 1, value.place) || !in_.rewind(object)) return false;
+    const MutableInstance content = make_instance(type(), builder_.arena);
+    return (well_known(type()) == WellKnown::none
+                ? members(content, object, value.place, depth - 1, type_place)
+                : wrapped_content(content, object, depth - 1, type_place)) &&
+           builder_.pack(instance, url, content, value.place);
+  }
+
+  /// In an Any, a type with a form of its own stands under the key "value".
+  bool wrapped_content(MutableInstance content, simdjson::ondemand::object& object, int depth,
+                       std::size_t type_place) {
+    bool given = false;
+    const bool good = in_.members(object, [&](JsonKey key, JsonValue& value) {
+      if (key.text == "value" && !std::exchange(given, true)) return message(content, value, depth);
+      if (key.place == type_place) return true;
+      if (builder_.options.ignore_unknown_fields && key.text != "value")
+        return in_.skip(value, depth);
+      return source_.fail(key.place,
+                          {"expected one \"value\" in this Any but found ", excerpt(key.text)});
+    });
+    return good && (given || source_.fail(type_place, {"an Any of this type without \"value\""}));
+  }
+
+  WIRESPAN_NOINLINE bool time(bool is_point, MutableInstance instance, const JsonValue& value) {
+    SecondsAndNanos parts{};
+    if (value.kind != JsonKind::string ||
+        !(is_point ? parse_timestamp(value.text, parts) : parse_duration(value.text, parts))) {
+      return in_.expected(
+          value, is_point ? "a time like \"1972-01-01T10:00:20.021Z\", in the years 1 to 9999,"
+                          : "a duration like \"1.5s\", of up to 10,000 years,");
+    }
+    instance.set(instance.type->fields[0], {static_cast<std::uint64_t>(parts.seconds)});
+    instance.set(instance.type->fields[1], {static_cast<std::uint64_t>(parts.nanos)});
+    return true;
+  }
+
+  WIRESPAN_NOINLINE bool field_mask(MutableInstance instance, const JsonValue& value) {
+    if (value.kind != JsonKind::string || value.text.find('_') != std::string_view::npos) {
+      return in_.expected(value, "paths in camel case, like \"a.fooBar,b\",");
+    }
+    for (std::string_view rest = value.text; !rest.empty();) {
+      const std::string_view path = rest.substr(0, rest.find(','));
+      rest.remove_prefix((std::min)(rest.size(), path.size() + 1));
+      if (path.empty()) continue;
+      builder_.add({instance.type->fields.data(), instance},
+                   {.text = builder_.arena.copy(schema_path(path))});
+    }
+    return true;
+  }
+
+  Source& source_;
+  Builder& builder_;
+  JsonReader in_;
+  JsonScalars scalars_;
+  std::vector<const FieldDescriptor*> given_;  ///< The fields of every open message so far.
+  std::vector<PlacedKey> keys_;                ///< The keys of every open map so far.
+};
+
+}

@@ -1,0 +1,285 @@
+// The printer of ProtoJSON, written once for all messages.
+#pragma once
+
+#include "../../read/decode.hpp"
+#include "../parse_error.hpp"
+#include "names.hpp"
+#include "times.hpp"
+#include "writer.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+struct JsonOptions {
+  /// Spaces for each level. With 0 the output has no white space.
+  std::uint8_t indent = 0;
+  /// Write `step_id`, as the schema has it, and not `stepId`.
+  bool schema_names = false;
+  /// Also write the fields without presence that are zero or empty.
+  bool print_defaults = false;
+  bool enums_as_numbers = false;
+  /// How many levels may lie below the root, counted as `decode` does, up to `depth_ceiling`.
+  int max_depth = default_max_depth;
+  /// These are written. Other unknown fields are left out, as JSON has no form for them.
+  Extensions extensions{};
+  /// What an Any may hold.
+  Types types{};
+};
+
+/// Why a message has no form in JSON. It owns what it says.
+class PrintError {
+ public:
+  PrintError() = default;
+  PrintError(std::string cause, std::string path)
+      : cause_(std::move(cause)), path_(std::move(path)) {}
+
+  /// Such as "events[2].time", as `Error::path` has it.
+  [[nodiscard]] std::string path() const { return path_; }
+
+  /// Such as "a Timestamp out of range, in events[2].time".
+  [[nodiscard]] std::string message() const {
+    return path_.empty() ? cause_ : std::string(cause_).append(", in ").append(path_);
+  }
+
+ private:
+  std::string cause_;
+  std::string path_;
+};
+
+namespace detail {
+
+class JsonPrinter {
+ public:
+  explicit JsonPrinter(const JsonOptions& options) : options_(options), json_(options.indent) {}
+
+  Result<std::string, PrintError> print(Instance root) {
+    json_.out.reserve_for(root, 3);
+    if (message(root, clamp_depth(options_.max_depth))) return json_.out.take();
+    return PrintError(cause_, Error(ErrorCode::wrong_type, path_).path());
+  }
+
+ private:
+  WIRESPAN_COLD bool fail(std::initializer_list<std::string_view> cause) {
+    for (const std::string_view part : cause) cause_ += part;
+    return false;
+  }
+
+  WIRESPAN_COLD bool failed_in(const FieldDescriptor& field,
+                               std::size_t index = PathStep::no_index) {
+    path_.prepend(step_into(field, static_cast<std::uint32_t>(index)));
+    return false;
+  }
+
+  bool child(const MessageDescriptor& type, View view, int depth) {
+    if (depth < 0) return fail({describe(ErrorCode::too_deep)});
+    return with_instance(type, view, [&](Instance instance) { return message(instance, depth); });
+  }
+
+  bool message(Instance instance, int depth) {
+    if (const WellKnown kind = well_known(*instance.type); kind != WellKnown::none) {
+      return special(kind, instance, depth);
+    }
+    json_.open('{');
+    if (!members(instance, depth)) return false;
+    json_.close('}');
+    return true;
+  }
+
+  bool members(Instance instance, int depth) {
+    FieldList list(instance, options_.extensions, scratch_.fresh(json_.level()), depth);
+    if (list.fault != ErrorCode::ok) return fail({describe(list.fault), " in an extension"});
+    for (ListedField listed{}; list.next(listed, options_.print_defaults);) {
+      const FieldDescriptor& field = *listed.field;
+      const bool has_presence = field.shape == Shape::optional || field.shape == Shape::oneof;
+      if (options_.print_defaults && has_presence && !listed.owner.has(field)) continue;
+      key(listed);
+      if (!values(listed.owner, field, depth)) return false;
+    }
+    return true;
+  }
+
+  void key(const ListedField& listed) {
+    const FieldDescriptor& field = *listed.field;
+    if (listed.is_extension) return json_.key(std::string("[").append(field.name).append("]"));
+    if (options_.schema_names) return json_.key(field.name);
+    if (field.json_name != nullptr) return json_.key(field.json_name);
+    json_.next();
+    char* to = json_.out.room(field.name.size() + 2);
+    *to = '"';
+    to = write_camel_case(to + 1, field.name);
+    *to = '"';
+    json_.out.advance_to(to + 1);
+    json_.colon();
+  }
+
+  bool values(Instance owner, const FieldDescriptor& field, int depth) {
+    if (field.shape < Shape::repeated)
+      return value(field, owner.get(field), depth) || failed_in(field);
+    if (field.shape == Shape::map) return entries(field, owner.view(field), depth - 1);
+    json_.open('[');
+    ElementCursor cursor(field, owner.view(field));
+    std::size_t index = 0;
+    for (Datum element; cursor.next(element); ++index) {
+      json_.next();
+      if (!value(field, element, depth)) return failed_in(field, index);
+    }
+    json_.close(']');
+    return true;
+  }
+
+  bool entries(const FieldDescriptor& map, View view, int depth) {
+    const std::span<const FieldDescriptor> parts = map.message()->fields;
+    json_.open('{');
+    for (const NumberedEntry& entry : sorted_entries(map, view, scratch_.fresh(json_.level()))) {
+      json_.next();
+      if (is_scalar(parts[0].type)) {
+        quoted_integer(parts[0].type, entry.key.bits);
+      } else if (!text(entry.key.text)) {
+        return failed_in(parts[0]) || failed_in(map, entry.position);
+      }
+      json_.colon();
+      // An absent value opens no level.
+      if (!value(parts[1], entry.value, entry.value.message.data != nullptr ? depth : 1)) {
+        return failed_in(parts[1]) || failed_in(map, entry.position);
+      }
+    }
+    json_.close('}');
+    return true;
+  }
+
+  bool value(const FieldDescriptor& field, const Datum& datum, int depth) {
+    if (field.type == FieldType::message) return child(*field.message(), datum.message, depth - 1);
+    if (field.type == FieldType::string) return text(datum.text);
+    scalar(field, datum);
+    return true;
+  }
+
+  bool text(std::string_view content) {
+    json_.string(content);
+    return is_utf8_text(content) || fail({describe(ErrorCode::invalid_utf8)});
+  }
+
+  WIRESPAN_NOINLINE void scalar(const FieldDescriptor& field, const Datum& datum) {
+    switch (field.type) {
+      case FieldType::bytes:
+        return quoted(absl::Base64Escape({datum.text.data(), datum.text.size()}));
+      case FieldType::float32: return real(float_of(datum.bits));
+      case FieldType::float64: return real(std::bit_cast<double>(datum.bits));
+      case FieldType::enumeration: return enumerator(field, static_cast<std::int32_t>(datum.bits));
+      default:
+        if (value_size(field.type) == 8) return quoted_integer(field.type, datum.bits);
+        return write_integer(json_.out, field.type, datum.bits);
+    }
+  }
+
+  /// For text that needs no escapes.
+  void quoted(std::string_view plain) {
+    json_.out.write('"');
+    json_.out.write(plain);
+    json_.out.write('"');
+  }
+
+  void quoted_integer(FieldType type, std::uint64_t bits) {
+    json_.out.write('"');
+    write_integer(json_.out, type, bits);
+    json_.out.write('"');
+  }
+
+  /// Readers round a float twice, by way of a double, which its shortest form may not survive. And
+  /// some take "-0" for an integer.
+  template <std::floating_point T>
+  void real(T number) {
+    if (std::isnan(number)) return quoted("NaN");
+    if (std::isinf(number)) return quoted(number > 0 ? "Infinity" : "-Infinity");
+    if (number == 0 && std::signbit(number)) return json_.out.write("-0.0");
+    if constexpr (std::same_as<T, float>) {
+      write_real(json_.out, number);
+    } else {
+      json_.out.write_number(number);
+    }
+  }
+
+  void enumerator(const FieldDescriptor& field, std::int32_t number) {
+    if (is_null_value(field)) return json_.out.write("null");
+    const EnumValue* const known =
+        options_.enums_as_numbers ? nullptr : field.enumeration->find(number);
+    if (known != nullptr) return quoted(known->name);
+    json_.out.write_number(number);
+  }
+
+  WIRESPAN_NOINLINE bool special(WellKnown kind, Instance instance, int depth) {
+    switch (kind) {
+      case WellKnown::any: return any(instance, depth);
+      case WellKnown::timestamp:
+      case WellKnown::duration: return time(kind == WellKnown::timestamp, instance);
+      case WellKnown::field_mask: return field_mask(instance);
+      case WellKnown::value: return dynamic_value(instance, depth);
+      default: return values(instance, instance.type->fields[0], depth);
+    }
+  }
+
+  WIRESPAN_NOINLINE bool any(Instance instance, int depth) {
+    const std::string_view url = instance.get(instance.type->fields[0]).text;
+    const std::string_view bytes = instance.get(instance.type->fields[1]).text;
+    if (url.empty() && bytes.empty()) return json_.out.write("{}"), true;
+    const DescriptorGetter type = find_type(options_.types, url);
+    if (type == nullptr) return fail({"the type ", excerpt(url), " is not in .types"});
+    if (depth <= 0) return fail({describe(ErrorCode::too_deep)});
+    if (const auto valid = validate_as(type, bytes, {.partial = true, .max_depth = depth - 1});
+        !valid) {
+      return fail({"an Any with an invalid ", type().name, " (", valid.error().message(), ")"});
+    }
+    json_.open('{');
+    json_.key("@type");
+    const bool good =
+        text(url) && with_instance(type(), view_of_encoding(bytes), [&](Instance content) {
+          if (well_known(type()) == WellKnown::none) return members(content, depth - 1);
+          json_.key("value");
+          return message(content, depth - 1);
+        });
+    json_.close('}');
+    return good;
+  }
+
+  WIRESPAN_NOINLINE bool time(bool is_point, Instance instance) {
+    const auto part = [instance](std::size_t index) {
+      return static_cast<std::int64_t>(instance.get(instance.type->fields[index]).bits);
+    };
+    const SecondsAndNanos parts{part(0), part(1)};
+    if (!(is_point ? is_timestamp(parts) : is_duration(parts))) {
+      return fail({is_point ? "a Timestamp" : "a Duration", " out of range"});
+    }
+    quoted(is_point ? format_timestamp(parts) : format_duration(parts));
+    return true;
+  }
+
+  WIRESPAN_NOINLINE bool field_mask(Instance instance) {
+    const FieldDescriptor& paths = instance.type->fields[0];
+    ElementCursor cursor(paths, instance.view(paths));
+    std::string joined;
+    for (Datum path; cursor.next(path);) {
+      if (!joined.empty()) joined += ',';
+      if (!append_json_path(joined, path.text)) {
+        return fail({"the path ", excerpt(path.text), " has no camel case that gives it back"});
+      }
+    }
+    return text(joined);
+  }
+
+  bool dynamic_value(Instance instance, int depth) {
+    const FieldDescriptor& number = instance.type->fields[number_kind];
+    if (!std::isfinite(std::bit_cast<double>(instance.get(number).bits))) {
+      return fail({"a Value that is infinite or NaN"});
+    }
+    const FieldDescriptor* const kind = instance.type->find(active_number(instance.member(number)));
+    return kind != nullptr ? values(instance, *kind, depth) : fail({"a Value with no kind"});
+  }
+
+  JsonOptions options_;
+  JsonWriter json_;
+  ScratchLevels scratch_;
+  std::string cause_;
+  ErrorDetails path_;
+};
+
+}
+}

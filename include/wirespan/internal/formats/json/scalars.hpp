@@ -1,0 +1,104 @@
+// From a JSON value to the value of a field that is not a message.
+#pragma once
+
+#include "../builder.hpp"
+#include "names.hpp"
+#include "reader.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+class JsonScalars {
+ public:
+  enum Outcome : std::uint8_t { failed, good, ignored };
+
+  JsonScalars(JsonReader& in, Builder& builder) : in_(in), builder_(builder) {}
+
+  /// Text goes into the builder's arena.
+  WIRESPAN_NOINLINE Outcome read(const FieldDescriptor& field, const JsonValue& value,
+                                 Datum& datum) {
+    if (field.type == FieldType::enumeration) return enumerator(field, value, datum.bits);
+    return convert(field.type, value, datum) ? good : failed;
+  }
+
+  /// A map's key, which is a string whatever its type.
+  bool read_key(const FieldDescriptor& field, JsonKey key, Datum& datum) {
+    const bool literal =
+        field.type == FieldType::boolean && (key.text == "true" || key.text == "false");
+    return convert(field.type,
+                   {literal ? JsonKind::boolean : JsonKind::string, key.place, key.text}, datum);
+  }
+
+ private:
+  bool convert(FieldType type, const JsonValue& value, Datum& datum) {
+    switch (type) {
+      case FieldType::string:
+        datum.text = builder_.arena.copy(value.text);
+        return value.kind == JsonKind::string || in_.expected(value, "a string");
+      case FieldType::bytes: return bytes(value, datum.text);
+      case FieldType::boolean:
+        datum.bits = value.text == "true" ? 1 : 0;
+        return value.kind == JsonKind::boolean || in_.expected(value, "true or false");
+      case FieldType::float32:
+      case FieldType::float64: return real(type, value, datum.bits);
+      default:
+        return integer(type, value.text, datum.bits) || in_.expected(value, describe_integer(type));
+    }
+  }
+
+  bool bytes(const JsonValue& value, std::string_view& decoded) {
+    const absl::string_view text(value.text.data(), value.text.size());
+    if (value.kind != JsonKind::string ||
+        !(absl::Base64Unescape(text, &bytes_) || absl::WebSafeBase64Unescape(text, &bytes_))) {
+      return in_.expected(value, "a string in base64");
+    }
+    decoded = builder_.arena.copy(bytes_);
+    return true;
+  }
+
+  static bool integer(FieldType type, std::string_view text, std::uint64_t& bits) {
+    JsonNumber number;
+    std::uint64_t magnitude = 0;
+    return number.split(text) && number.to_magnitude(magnitude) &&
+           fit_integer(type, number.negative, magnitude, bits);
+  }
+
+  bool real(FieldType type, const JsonValue& value, std::uint64_t& bits) {
+    using Limits = std::numeric_limits<double>;
+    const bool is_float = type == FieldType::float32;
+    double number = 0;
+    if (value.text == "NaN") {
+      number = Limits::quiet_NaN();
+    } else if (value.text == "Infinity" || value.text == "-Infinity") {
+      number = value.text[0] == '-' ? -Limits::infinity() : Limits::infinity();
+    } else if (!JsonNumber().split(value.text) || !read_decimal_real(value.text, number)) {
+      return in_.expected(value, "a number");
+    } else if (std::isinf(is_float ? static_cast<float>(number) : number)) {
+      return in_.expected(value,
+                          is_float ? "a number that fits a float" : "a number that fits a double");
+    }
+    bits = bits_of_real(type, number);
+    return true;
+  }
+
+  Outcome enumerator(const FieldDescriptor& field, const JsonValue& value, std::uint64_t& bits) {
+    if (value.kind == JsonKind::null && is_null_value(field)) return good;
+    const bool named = value.kind == JsonKind::string;
+    if (const EnumValue* const known = named ? field.enumeration->find(value.text) : nullptr) {
+      bits = widen(field.type, static_cast<std::uint32_t>(known->number));
+      return good;
+    }
+    if (integer(field.type, value.text, bits)) {
+      if (!field.has(Rule::closed) || is_declared(field, bits)) return good;
+    } else if (!named) {
+      return in_.expected(value, "the name or number of an enum value"), failed;
+    }
+    if (builder_.options.ignore_unknown_fields) return ignored;
+    return builder_.no_such_value(field, value.text, value.place), failed;
+  }
+
+  JsonReader& in_;
+  Builder& builder_;
+  std::string bytes_;
+};
+
+}

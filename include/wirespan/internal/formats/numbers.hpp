@@ -1,0 +1,52 @@
+// The numbers of the text format, without their signs.
+#pragma once
+
+#include <absl/strings/charconv.h>
+#include <absl/strings/match.h>
+
+#include <charconv>
+#include <limits>
+
+#include "names.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// Reads all of a decimal number. One that is too large is infinite, and one too small is zero.
+inline bool read_decimal_real(std::string_view token, double& value) {
+  const char* const end = token.data() + token.size();
+  const absl::from_chars_result read = absl::from_chars(token.data(), end, value);
+  if (read.ec == std::errc::result_out_of_range) {
+    value *= value > 1 || value < -1 ? std::numeric_limits<double>::infinity() : 0;
+  }
+  return read.ec != std::errc::invalid_argument && read.ptr == end;
+}
+
+constexpr bool is_octal_or_hexadecimal(std::string_view token) {
+  return token.size() > 1 && token[0] == '0' && (is_digit(token[1]) || to_lower(token[1]) == 'x');
+}
+
+inline bool read_text_integer(std::string_view token, std::uint64_t& value) {
+  int base = 10;
+  if (is_octal_or_hexadecimal(token)) {
+    base = is_digit(token[1]) ? 8 : 16;
+    token.remove_prefix(base == 8 ? 1 : 2);
+  }
+  const char* const end = token.data() + token.size();
+  const std::from_chars_result read = std::from_chars(token.data(), end, value, base);
+  return read.ec == std::errc() && read.ptr == end;
+}
+
+inline bool read_text_real(std::string_view token, double& value) {
+  if (token.empty() || is_octal_or_hexadecimal(token)) return false;
+  if (is_letter(token[0])) {
+    const absl::string_view word(token.data(), token.size());
+    const bool nan = absl::EqualsIgnoreCase(word, "nan");
+    value =
+        nan ? std::numeric_limits<double>::quiet_NaN() : std::numeric_limits<double>::infinity();
+    return nan || absl::EqualsIgnoreCase(word, "inf") || absl::EqualsIgnoreCase(word, "infinity");
+  }
+  if (to_lower(token.back()) == 'f') token.remove_suffix(1);
+  return read_decimal_real(token, value);
+}
+
+}

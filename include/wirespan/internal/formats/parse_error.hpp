@@ -1,0 +1,132 @@
+// The options and the error that the parsers of the text format and of JSON share.
+#pragma once
+
+#include <absl/strings/escaping.h>
+
+#include "names.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+struct ParseOptions {
+  /// Skip fields, extensions and enum names that the schema does not have.
+  bool ignore_unknown_fields = false;
+  /// Let a field come twice, as on the wire: the last value wins and sub-messages merge.
+  bool merge = false;
+  /// Accept a message that lacks required fields.
+  bool partial = false;
+  /// How many levels may lie below the root, counted as `decode` does, up to `depth_ceiling`.
+  int max_depth = default_max_depth;
+  /// These are read by name, and stored among the unknown fields: see `get_extension`.
+  Extensions extensions{};
+  /// What an Any may hold.
+  Types types{};
+};
+
+/// A cause, and its place in the text. It owns what it says, so it may outlive the input.
+class ParseError {
+ public:
+  ParseError() = default;
+  ParseError(std::string cause, std::size_t line, std::size_t column, std::string path)
+      : cause_(std::move(cause)), path_(std::move(path)), line_(line), column_(column) {}
+
+  /// From 1.
+  [[nodiscard]] std::size_t line() const { return line_; }
+  /// From 1, in characters. A tab is one.
+  [[nodiscard]] std::size_t column() const { return column_; }
+  /// Such as "node[2].attr[0].value.i", as `Error::path` has it.
+  [[nodiscard]] std::string path() const { return path_; }
+
+  /// Such as `expected an integer but found "x" at line 3, column 7, in versions.producer`.
+  [[nodiscard]] std::string message() const {
+    std::string text = cause_;
+    text.append(" at line ").append(std::to_string(line_));
+    text.append(", column ").append(std::to_string(column_));
+    if (!path_.empty()) text.append(", in ").append(path_);
+    return text;
+  }
+
+ private:
+  std::string cause_;
+  std::string path_;
+  std::size_t line_ = 0;
+  std::size_t column_ = 0;
+};
+
+namespace detail {
+
+constexpr bool is_continuation(char c) { return (static_cast<Byte>(c) & 0xc0) == 0x80; }
+
+inline bool is_utf8_text(std::string_view text) { return is_utf8(first_byte(text), text.size()); }
+
+/// A piece of the input, made short and safe to show.
+WIRESPAN_COLD inline std::string excerpt(std::string_view text) {
+  std::size_t size = (std::min)(text.size(), std::size_t{100});
+  while (size != 0 && size != text.size() && is_continuation(text[size])) --size;
+  const std::string escaped = is_utf8_text(text.substr(0, size))
+                                  ? absl::Utf8SafeCEscape({text.data(), size})
+                                  : absl::CEscape({text.data(), size});
+  return std::string("\"").append(escaped).append(size == text.size() ? "\"" : "...\"");
+}
+
+/// The input of a parser, and the first thing found wrong with it. All that fails returns false.
+class Source {
+ public:
+  /// Leaves out a byte order mark.
+  explicit Source(std::string_view input)
+      : text(input.substr(input.starts_with("\xef\xbb\xbf") ? 3 : 0)) {}
+
+  /// Refuses what need not be read to be refused.
+  bool validate_whole() {
+    if (text.size() > max_message_size) return fail(0, {describe(ErrorCode::too_large)});
+    const bool wide = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
+                      text.substr(0, 2).find('\0') != std::string_view::npos;
+    return !wide || fail(0, {"expected UTF-8 but found UTF-16, UTF-32 or binary data"});
+  }
+
+  WIRESPAN_COLD bool fail(std::size_t offset, std::initializer_list<std::string_view> cause) {
+    offset_ = (std::min)(offset, text.size());
+    for (const std::string_view part : cause) cause_ += part;
+    return false;
+  }
+
+  /// Says what was expected, and shows the word or the mark that stands there instead.
+  WIRESPAN_COLD bool expected(std::size_t offset, std::string_view what) {
+    if (offset >= text.size()) return fail(offset, {"expected ", what, " but the text ends"});
+    const std::string_view rest = text.substr(offset);
+    if (rest[0] == '"') return fail(offset, {"expected ", what, " but found a string"});
+    const std::size_t word = rest.find_first_of(" \t\r\n,:;{}[]<>\"#");
+    const std::string found = excerpt(rest.substr(0, word != 0 ? word : 1));
+    return fail(offset, {"expected ", what, " but found ", found});
+  }
+
+  /// Adds a step at the outer end of the error's path.
+  WIRESPAN_COLD bool failed_in(const FieldDescriptor& field,
+                               std::uint32_t index = PathStep::no_index) {
+    path_.prepend(step_into(field, index));
+    return false;
+  }
+
+  [[nodiscard]] ParseError error() const {
+    std::size_t line = 1;
+    std::size_t column = 1;
+    for (std::size_t i = 0; i < offset_; ++i) {
+      if (text[i] == '\n' || (text[i] == '\r' && !text.substr(i + 1).starts_with('\n'))) {
+        ++line;
+        column = 1;
+      } else if (!is_continuation(text[i])) {
+        ++column;
+      }
+    }
+    return {cause_, line, column, Error(ErrorCode::wrong_type, path_).path()};
+  }
+
+  std::string_view text;
+
+ private:
+  std::size_t offset_ = 0;
+  std::string cause_;
+  ErrorDetails path_;
+};
+
+}
+}

@@ -1,0 +1,171 @@
+// The printer of the text format, written once for all messages.
+#pragma once
+
+#include "../../read/decode.hpp"
+#include "../names.hpp"
+#include "lines.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+struct TextOptions {
+  /// Join the lines with spaces, as `ShortDebugString` does.
+  bool one_line = false;
+  /// Print unknown fields by number. No parser reads those back.
+  bool unknown_fields = true;
+  /// These are printed by name.
+  Extensions extensions{};
+  /// An Any that holds one of these is printed as `[url] { fields }`.
+  Types types{};
+};
+
+namespace detail {
+
+class TextPrinter {
+ public:
+  explicit TextPrinter(const TextOptions& options) : options_(options), lines_(options.one_line) {}
+
+  std::string print(Instance root) {
+    lines_.out.reserve_for(root, 4);
+    contents(*root.type, {root.object});
+    return lines_.take();
+  }
+
+ private:
+  /// A message that is being printed and lies in memory as a struct, where it could hold itself.
+  struct Ancestor {
+    const void* object;
+    const MessageDescriptor* type;
+    const Ancestor* outer;
+  };
+
+  [[nodiscard]] int depth_left() const { return depth_ceiling - static_cast<int>(lines_.level()); }
+
+  [[nodiscard]] bool is_ancestor(const MessageDescriptor& type, const void* object) const {
+    for (const Ancestor* ancestor = innermost_; ancestor != nullptr; ancestor = ancestor->outer) {
+      if (ancestor->object == object && ancestor->type == &type) return true;
+    }
+    return false;
+  }
+
+  void contents(const MessageDescriptor& type, View view) {
+    if (view.data == nullptr) return;
+    if (depth_left() < 0 || (!view.is_wire() && is_ancestor(type, view.data))) {
+      lines_.begin("...");
+      return lines_.end();
+    }
+    const Ancestor self{view.data, &type, innermost_};
+    if (!view.is_wire()) innermost_ = &self;
+    with_instance(type, view, [this](Instance message) { return fields(message), true; });
+    innermost_ = self.outer;
+  }
+
+  void fields(Instance message) {
+    const bool has_unknown = message.unknown_fields().is_wire();
+    const bool may_expand = !options_.types.empty() && !(has_unknown && options_.unknown_fields);
+    if (may_expand && is_any(*message.type) && expanded(message)) return;
+    if (has_unknown) return fields_and_unknown(message);
+    for (const FieldDescriptor& field : message.type->fields) {
+      if (field.shape < Shape::repeated ? message.has(field) : message.view(field).size != 0) {
+        values(message, field, text_name(*message.type, field));
+      }
+    }
+  }
+
+  WIRESPAN_NOINLINE void fields_and_unknown(Instance message) {
+    Arena scratch;
+    FieldList list(message, options_.extensions, scratch, depth_left());
+    for (ListedField listed{}; list.next(listed);) {
+      const FieldDescriptor& field = *listed.field;
+      if (listed.is_extension) {
+        extension(listed, bracketed_name(*message.type, field));
+      } else {
+        values(message, field, text_name(*message.type, field));
+      }
+    }
+    if (!options_.unknown_fields) return;
+    for (const RawField& field : list.unknown()) lines_.unknown_field(field);
+  }
+
+  WIRESPAN_NOINLINE void extension(const ListedField& listed, std::string_view name) {
+    values(listed.owner, *listed.field, std::string("[").append(name).append("]"));
+  }
+
+  /// False if the Any must be printed as its two fields.
+  WIRESPAN_NOINLINE bool expanded(Instance any) {
+    const std::string_view url = any.get(any.type->fields[0]).text;
+    const std::string_view bytes = any.get(any.type->fields[1]).text;
+    const DescriptorGetter type = find_type(options_.types, url);
+    if (type == nullptr || !is_plain_url(url) || !validate_as(type, bytes, {.partial = true})) {
+      return false;
+    }
+    lines_.open(std::string("[").append(url).append("]"));
+    contents(type(), view_of_encoding(bytes));
+    lines_.close();
+    return true;
+  }
+
+  /// The URL is data, and stands between the brackets without escapes.
+  static bool is_plain_url(std::string_view url) {
+    for (std::string_view rest = url; !rest.empty(); rest.remove_prefix(1)) {
+      if (!is_url_character(rest.front()) || starts_with_broken_escape(rest)) return false;
+    }
+    return !url.starts_with('/');
+  }
+
+  /// Requires that a singular field is set.
+  WIRESPAN_INLINE void values(Instance message, const FieldDescriptor& field,
+                              std::string_view name) {
+    if (field.shape < Shape::repeated) {
+      return value(field, name, load_value(field.type, message.member(field)));
+    }
+    elements(message, field, name);
+  }
+
+  WIRESPAN_NOINLINE void elements(Instance message, const FieldDescriptor& field,
+                                  std::string_view name) {
+    if (field.shape == Shape::map) return entries(field, message.view(field));
+    ElementCursor cursor(field, message.view(field));
+    for (Datum element; cursor.next(element);) value(field, name, element);
+  }
+
+  void entries(const FieldDescriptor& map, View view) {
+    const std::span<const FieldDescriptor> parts = map.message()->fields;
+    for (const EntryData& entry : sorted_entries(map, view, scratch_.fresh(lines_.level()))) {
+      lines_.open(map.name);
+      value(parts[0], "key", entry.key);
+      value(parts[1], "value", entry.value);
+      lines_.close();
+    }
+  }
+
+  void value(const FieldDescriptor& field, std::string_view name, const Datum& datum) {
+    if (field.type == FieldType::message) {
+      lines_.open(name);
+      contents(*field.message(), datum.message);
+      return lines_.close();
+    }
+    lines_.begin(name, ": ");
+    scalar(field, datum);
+    lines_.end();
+  }
+
+  WIRESPAN_INLINE void scalar(const FieldDescriptor& field, const Datum& datum) {
+    TextBuffer& out = lines_.out;
+    if (!is_scalar(field.type)) return write_quoted<TextEscapes>(out, datum.text);
+    if (field.type == FieldType::float32) return write_real(out, float_of(datum.bits));
+    if (field.type == FieldType::float64) return write_real(out, std::bit_cast<double>(datum.bits));
+    if (field.type == FieldType::enumeration) {
+      const EnumValue* const known = field.enumeration->find(static_cast<std::int32_t>(datum.bits));
+      if (known != nullptr) return out.write(known->name);
+    }
+    write_integer(out, field.type, datum.bits);
+  }
+
+  TextOptions options_;
+  TextLines lines_;
+  ScratchLevels scratch_;
+  const Ancestor* innermost_ = nullptr;
+};
+
+}
+}

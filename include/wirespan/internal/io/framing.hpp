@@ -1,0 +1,176 @@
+// The two ways of framing records, read and written in memory.
+#pragma once
+
+#include "../read/decode.hpp"
+#include "crc32c.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+enum class Framing : std::uint8_t {
+  /// A varint length before each record, as libprotobuf's delimited calls and Java write.
+  delimited,
+  /// TensorFlow's record and event files: a 64-bit length, then a masked CRC32C after it and after
+  /// the record.
+  tfrecord,
+};
+
+/// One record of a stream. It borrows: each reader says for how long.
+struct Frame {
+  Bytes payload{};
+  std::uint64_t offset{};  ///< Of the payload, in the whole stream.
+
+  /// `wirespan::decode` of the payload, with an error's offset in the whole stream.
+  template <Message M>
+  Result<M> decode(const DecodeOptions& options = {}) const {
+    Result<M> message = wirespan::decode<M>(payload, options);
+    if (!message) message = placed(message.error());
+    return message;
+  }
+
+ private:
+  [[nodiscard]] WIRESPAN_COLD Error placed(const Error& error) const {
+    detail::ErrorDetails details = detail::Access::details(error.shifted(offset));
+    // A gzip file begins with what passes for the length of a delimited record.
+    if (offset == 1 && payload.size() == 0x1f &&
+        std::string_view(payload).starts_with("\x8b\x08")) {
+      details.hint = detail::guess_format("\x1f\x8b", 0);
+    }
+    return Error(error.code(), details);
+  }
+};
+
+namespace detail {
+
+inline constexpr std::size_t tfrecord_length_size = 8;
+inline constexpr std::size_t tfrecord_checksum_size = 4;
+inline constexpr std::size_t tfrecord_header_size = tfrecord_length_size + tfrecord_checksum_size;
+
+inline std::uint32_t masked_crc32c(const Byte* p, std::size_t size) {
+  return std::rotr(crc32c(p, size), 15) + 0xa282ead8;
+}
+
+/// Whether `size` bytes are followed by their checksum.
+inline bool checksum_holds(const Byte* p, std::size_t size) {
+  return load_little<std::uint32_t>(p + size) == masked_crc32c(p, size);
+}
+
+constexpr std::size_t header_size(Framing framing, std::size_t payload_size) {
+  return framing == Framing::tfrecord ? tfrecord_header_size : varint_size(payload_size);
+}
+
+constexpr std::size_t footer_size(Framing framing) {
+  return framing == Framing::tfrecord ? tfrecord_checksum_size : 0;
+}
+
+constexpr std::size_t framed_size(Framing framing, std::size_t payload_size) {
+  return header_size(framing, payload_size) + payload_size + footer_size(framing);
+}
+
+/// Writes a record of `framed_size` bytes to `out`, where the payload may lie already.
+inline void write_frame(Byte* out, Framing framing, Bytes payload) {
+  const std::size_t size = payload.size();
+  Byte* const body = out + header_size(framing, size);
+  if (size != 0) std::memmove(body, payload.data(), size);
+  if (framing == Framing::delimited) return void(write_varint(out, size));
+  store_little(out, std::uint64_t{size});
+  store_little(out + tfrecord_length_size, masked_crc32c(out, tfrecord_length_size));
+  store_little(body + size, masked_crc32c(body, size));
+}
+
+/// Finds the records of one stream, one after another, in bytes that its caller has collected.
+class FrameScanner {
+ public:
+  FrameScanner(Framing framing, std::size_t max_size)
+      : framing_(framing), max_size_((std::min)(max_size, max_message_size)) {}
+
+  /// Looks at the bytes from `offset()` on. If they hold a whole, good record, it moves past it.
+  bool scan(Bytes bytes, Frame& frame) {
+    const Range input = range_of(bytes);
+    const Varint length =
+        framing_ == Framing::tfrecord ? checked_length(input) : varint_length(input);
+    if (length.next == nullptr) return false;
+    if (length.value > max_size_) return stop(ErrorCode::too_large, "for a record");
+    const auto size = static_cast<std::size_t>(length.value);
+    const std::size_t header = distance(input.begin, length.next);
+    wanted_ = header + size + footer_size(framing_);
+    if (input.size() < wanted_) return stop(ErrorCode::truncated, "record");
+    if (framing_ == Framing::tfrecord && !checksum_holds(length.next, size)) {
+      return stop(ErrorCode::checksum_mismatch, "in a record");
+    }
+    frame = {Bytes(length.next, size), offset_ + header};
+    offset_ += wanted_;
+    code_ = ErrorCode::ok;
+    return true;
+  }
+
+  /// Where the next record starts.
+  [[nodiscard]] std::uint64_t offset() const { return offset_; }
+  /// True once more bytes cannot help.
+  [[nodiscard]] bool corrupt() const {
+    return code_ != ErrorCode::ok && code_ != ErrorCode::truncated;
+  }
+  /// After `truncated`, a size that the record has at least.
+  [[nodiscard]] std::size_t wanted() const { return wanted_; }
+  /// Why `scan` returned false.
+  [[nodiscard]] WIRESPAN_COLD Error error() const {
+    return Error(code_, {.offset = offset_, .subject = subject_, .hint = hint_});
+  }
+
+ private:
+  bool stop(ErrorCode code, const char* subject) {
+    code_ = code;
+    subject_ = subject;
+    return false;
+  }
+
+  Varint want(std::size_t size) {
+    wanted_ = size;
+    stop(ErrorCode::truncated, "record");
+    return {};
+  }
+
+  Varint varint_length(Range input) {
+    Varint length = read_varint_bytewise(input.begin, input.end);
+    // A tenth byte has bits that 64 cannot hold.
+    if (length.next != nullptr && length.next - input.begin == max_varint_size &&
+        length.next[-1] != 0) {
+      length.value = ~std::uint64_t{0};
+    }
+    if (length.next != nullptr) return length;
+    if (input.end - input.begin < max_varint_size) return want(input.size() + 1);
+    stop(ErrorCode::invalid_length, "of a record");
+    return {};
+  }
+
+  Varint checked_length(Range input) {
+    if (input.size() < tfrecord_header_size) return want(tfrecord_header_size);
+    const Byte* const body = input.begin + tfrecord_header_size;
+    if (checksum_holds(input.begin, tfrecord_length_size)) {
+      return {body, load_little<std::uint64_t>(input.begin)};
+    }
+    if (offset_ == 0) hint_ = guess_from_header(as_text(input.begin, body));
+    stop(ErrorCode::checksum_mismatch, "in the length of a record");
+    return {};
+  }
+
+  /// TensorFlow writes record files plain, as gzip and as zlib, all under the same names.
+  static const char* guess_from_header(std::string_view header) {
+    const auto flags = static_cast<Byte>(header[1]);
+    if (header[0] == 0x78 && flags != 0 && (0x7800 + flags) % 31 == 0) {
+      return "the input looks like zlib data: decompress it first";
+    }
+    const char* const guess = guess_format(header, 0);
+    return guess != nullptr ? guess : "the input may not be a TFRecord file";
+  }
+
+  Framing framing_;
+  ErrorCode code_ = ErrorCode::ok;
+  std::size_t max_size_;
+  std::size_t wanted_ = 0;
+  std::uint64_t offset_ = 0;
+  const char* subject_ = nullptr;
+  const char* hint_ = nullptr;
+};
+
+}
+}

@@ -1,0 +1,47 @@
+// Arrays in an arena that grow in amortised constant time.
+#pragma once
+
+#include "../base/arena.hpp"
+#include "../wire/view.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// Stands before the elements. `used` is the high-water mark over all copies of the view, so that
+/// no copy can append over what another has appended.
+struct alignas(8) ArrayHeader {
+  const Arena* arena;
+  std::uint32_t used;
+  std::uint32_t capacity;
+};
+
+inline ArrayHeader& header_of(View growable) {
+  return *(static_cast<ArrayHeader*>(const_cast<void*>(growable.data)) - 1);
+}
+
+/// An empty view with room for `capacity` elements of `stride` bytes.
+inline View make_growable(Arena& arena, std::size_t capacity, std::size_t stride) {
+  const std::size_t header_slots = (sizeof(ArrayHeader) + stride - 1) / stride;
+  auto* const header = new (arena.allocate(header_slots + capacity, stride))
+      ArrayHeader{&arena, 0, View::of_objects(nullptr, capacity).size};
+  return View::of_objects(header + 1, 0, View::growable);
+}
+
+inline bool can_append(View view, const Arena& arena) {
+  if (!view.is(View::growable)) return false;
+  const ArrayHeader& header = header_of(view);
+  return header.arena == &arena && header.used == view.size && header.used != header.capacity;
+}
+
+/// Adds one uninitialised element to a view of objects, moving them first if need be.
+inline void* append_slot(View& view, Arena& arena, std::size_t stride) {
+  if (WIRESPAN_UNLIKELY(!can_append(view, arena))) {
+    View grown = make_growable(arena, std::size_t{view.size} * 2 + 1, stride);
+    if (view.size != 0) std::memcpy(const_cast<void*>(grown.data), view.data, view.size * stride);
+    grown.size = view.size;
+    view = grown;
+  }
+  header_of(view).used = ++view.size;
+  return const_cast<Byte*>(view.begin()) + (view.size - 1) * stride;
+}
+
+}

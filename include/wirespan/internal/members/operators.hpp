@@ -1,0 +1,53 @@
+// `==` and `<<` for messages. They are declared here so that generated headers can bring them into
+// their namespaces, and cost nothing to compile unless the headers that do the work are included.
+#pragma once
+
+#include <iosfwd>
+
+#include "instance.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+// The names are what a compiler prints if the header is missing.
+template <class M>
+struct EqualityNeedsWirespanHpp;
+template <class M>
+struct PrintingNeedsTextHpp;
+
+}
+
+/// Compares by value, whatever the encodings: floats by their bits, maps by key, unknown fields by
+/// number. A message with a cycle equals nothing. Needs wirespan.hpp, and may use the heap.
+template <Message M>
+bool operator==(const M& a, const M& b) {
+  return detail::EqualityNeedsWirespanHpp<M>::equal(a, b);
+}
+
+/// Prints the text format on one line. Needs text.hpp.
+template <class Traits, Message M>
+  requires requires { sizeof(detail::PrintingNeedsTextHpp<M>); }
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const M& message) {
+  return stream << detail::PrintingNeedsTextHpp<M>::one_line(message);
+}
+
+/// Prints an enum's name, or its number if the schema gives it none.
+template <class Traits, detail::NamedEnum E>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, E value) {
+  for (const EnumValue& declared : Schema<E>::values) {
+    if (declared.number == static_cast<std::int32_t>(value)) return stream << declared.name;
+  }
+  return stream << static_cast<std::int32_t>(value);
+}
+
+/// A message on one line for `absl::StrCat`, `StrFormat` and `LOG`. Needs text.hpp, and nothing of
+/// Abseil.
+template <class Sink, Message M>
+  requires requires { sizeof(detail::PrintingNeedsTextHpp<M>); }
+void AbslStringify(Sink& sink, const M& message) {
+  sink.Append(detail::PrintingNeedsTextHpp<M>::one_line(message));
+}
+
+}

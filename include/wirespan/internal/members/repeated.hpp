@@ -1,0 +1,218 @@
+// The member for a repeated field.
+#pragma once
+
+#include "../schema/table.hpp"
+#include "growable.hpp"
+#include "numbers.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+template <class R, class T>
+concept ArrayOf = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
+                  std::same_as<std::ranges::range_value_t<R>, T>;
+
+/// What repeated fields and maps share: a range over a view, and the edits of its elements.
+template <class T, class ElementIterator>
+class Sequence {
+ public:
+  using value_type = T;
+  using iterator = ElementIterator;
+
+  [[nodiscard]] WIRESPAN_INLINE iterator begin() const { return iterator(view_); }
+  [[nodiscard]] WIRESPAN_INLINE iterator end() const { return iterator(); }
+  [[nodiscard]] bool empty() const {
+    // On the wire, a run of numbers may be empty, but every other record is an element.
+    return Scalar<T> && view_.is_wire() ? begin() == end() : view_.size == 0;
+  }
+
+  /// Appends in amortised constant time. The result is valid until the next edit of this field.
+  /// Other copies of the struct are not affected.
+  T& push_back(Arena& arena, const T& value = {}) & {
+    if (view_.is_wire()) view_ = unpack(arena, [](const T&) { return true; });
+    return *new (append_slot(view_, arena, sizeof(T))) T(value);
+  }
+
+  void push_back(const T& value) = delete;      // It needs memory: push_back(arena, value).
+  void operator[](const auto&) const = delete;  // Would be linear: use index(arena), nth or find.
+
+  /// Removes the elements for which `condition` holds, by copying the others into the arena.
+  /// Returns how many went.
+  template <std::predicate<const T&> Condition>
+  std::size_t erase_if(Arena& arena, Condition condition) & {
+    std::size_t erased = 0;
+    view_ = unpack(arena, [&](const T& value) { return !condition(value) || (++erased, false); });
+    return erased;
+  }
+
+ protected:
+  constexpr Sequence() = default;
+  constexpr explicit Sequence(View view) : view_(view) {}
+
+  [[nodiscard]] std::size_t count() const {
+    if (!view_.is_wire()) return view_.size;
+    std::size_t total = 0;
+    for (iterator at = begin(), last = end(); at != last; ++at) ++total;
+    return total;
+  }
+
+  /// A growable copy of the elements that `keep` accepts.
+  template <class Keep>
+  View unpack(Arena& arena, Keep keep) const {
+    View growable = make_growable(arena, count() + 1, sizeof(T));
+    for (const T& value : *this) {
+      if (keep(value)) new (append_slot(growable, arena, sizeof(T))) T(value);
+    }
+    return growable;
+  }
+
+  /// Only for elements that this object has just copied.
+  std::span<T> own_elements() {
+    return {static_cast<T*>(const_cast<void*>(view_.data)), view_.size};
+  }
+
+  View view_;
+
+ private:
+  friend struct Access;
+};
+
+template <class T, Rule Rules>
+using IteratorFor = std::conditional_t<Scalar<T>, NumberIterator<Coding<T, Rules>>,
+                                       Iterator<RecordSource<PayloadReader<T>>>>;
+
+}
+
+/// A repeated field: records of a decoded input, or an array. It borrows, and is a forward range
+/// of values. `Rules` are those of its values: zigzag, fixed, closed or unchecked_utf8.
+template <class T, Rule Rules = Rule::none>
+class Repeated : public detail::Sequence<T, detail::IteratorFor<T, Rules>> {
+  using Base = detail::Sequence<T, detail::IteratorFor<T, Rules>>;
+  using Code = detail::Coding<T, Rules>;
+
+ public:
+  constexpr Repeated() = default;
+
+  template <detail::ArrayOf<T> R>
+    requires detail::Lasting<R>
+  constexpr Repeated(R&& values)
+      : Base(detail::View::of_objects(std::ranges::data(values), std::ranges::size(values))) {}
+
+  template <detail::ArrayOf<T> R>
+    requires(!detail::Lasting<R>)
+  Repeated(R&& temporary) = delete;  // Would dangle: name the array, or use arena.array(values).
+
+  /// Takes linear time on a decoded field.
+  [[nodiscard]] std::size_t size() const {
+    if constexpr (in_bulk) {
+      if (this->view_.is_wire()) {
+        std::size_t total = 0;
+        for_each_run([&](detail::Range run) {
+          total += varints ? detail::count_varints(run.begin, run.size()) : run.size() / sizeof(T);
+        });
+        return total;
+      }
+    }
+    return this->count();
+  }
+
+  /// Element `index`, if there is one. Takes linear time on a decoded field: see `index`.
+  Maybe<T> nth(std::size_t index) const {
+    const detail::View view = this->view_;
+    if (!view.is_wire()) {
+      return index < view.size ? Maybe<T>(static_cast<const T*>(view.data)[index]) : Maybe<T>();
+    }
+    for (auto at = this->begin(), last = this->end(); at != last; ++at) {
+      if (index-- == 0) return *at;
+    }
+    return {};
+  }
+
+  /// Copies as many elements as fit, and returns how many. Numbers are decoded in bulk.
+  std::size_t copy_to(std::span<T> out) const {
+    std::size_t copied = 0;
+    if constexpr (in_bulk) {
+      if (this->view_.is_wire()) {
+        for_each_run([&](detail::Range run) { copied += copy_run(run, out.subspan(copied)); });
+        return copied;
+      }
+    }
+    for (auto at = this->begin(), last = this->end(); at != last && copied < out.size(); ++at) {
+      out[copied++] = *at;
+    }
+    return copied;
+  }
+
+  /// The elements as an array, for indexing in constant time. A decoded field is read into the
+  /// arena, one level deep.
+  [[nodiscard]] std::span<const T> index(Arena& arena) const {
+    const detail::View view = this->view_.is_wire() ? copy_into(arena) : this->view_;
+    return {static_cast<const T*>(view.data), view.size};
+  }
+
+  /// Copies the elements into the arena, one level deep, and returns the copies.
+  std::span<T> edit(Arena& arena) & {
+    this->view_ = copy_into(arena);
+    return this->own_elements();
+  }
+
+  /// Removes element `index`, by copying the others into the arena. False if there is none.
+  bool erase(Arena& arena, std::size_t index) & {
+    std::size_t at = 0;
+    return this->erase_if(arena, [&](const T&) { return at++ == index; }) != 0;
+  }
+
+ private:
+  static constexpr bool in_bulk =
+      detail::Scalar<T> && !std::same_as<T, bool> && !detail::has_rule(Rules, Rule::closed);
+  static constexpr bool varints = Code::wire_type == WireType::varint;
+
+  void for_each_run(auto visit) const {
+    detail::PayloadCursor cursor;
+    for (bool more = cursor.start(this->view_, Code::wire_type); more; more = cursor.next()) {
+      visit(cursor.payload);
+    }
+  }
+
+  static std::size_t copy_run(detail::Range run, std::span<T> out) {
+    if constexpr (varints) {
+      constexpr detail::VarintKind kind = detail::varint_kind<Code>();
+      return detail::decode_varints<kind>(run.begin, run.size(), out.data(), out.size());
+    } else {
+      const std::size_t available = run.size() / sizeof(T);
+      const std::size_t taken = available < out.size() ? available : out.size();
+      detail::copy_little<T>(out.data(), run.begin, taken);
+      return taken;
+    }
+  }
+
+  detail::View copy_into(Arena& arena) const {
+    const std::size_t capacity = size();
+    detail::View growable = detail::make_growable(arena, capacity + 1, sizeof(T));
+    T* const first = static_cast<T*>(const_cast<void*>(growable.data));
+    if constexpr (in_bulk) {
+      growable.size = static_cast<std::uint32_t>(copy_to({first, capacity}));
+    } else {
+      for (auto at = this->begin(), last = this->end(); at != last && growable.size < capacity;
+           ++at) {
+        new (first + growable.size++) T(*at);
+      }
+    }
+    detail::header_of(growable).used = growable.size;
+    return growable;
+  }
+};
+
+namespace detail {
+
+template <class T, Rule R>
+struct MemberTraits<Repeated<T, R>> : MemberFacts<T, Shape::repeated, R> {
+  static constexpr bool known = Simple<T> || Message<T>;
+};
+
+}
+}
+
+template <class T, wirespan::Rule Rules>
+inline constexpr bool std::ranges::enable_borrowed_range<wirespan::Repeated<T, Rules>> = true;

@@ -1,0 +1,252 @@
+// Walking any message through its descriptor: the base of the operations that are written once.
+#pragma once
+
+#include "scan.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+constexpr int clamp_depth(int max_depth) {
+  return max_depth < depth_ceiling ? max_depth : depth_ceiling;
+}
+
+inline PathStep step_into(const FieldDescriptor& field, std::uint32_t index = PathStep::no_index) {
+  return {field.name.data(), index};
+}
+
+/// Calls `use` with a default instance on the stack, and returns what it does.
+template <std::predicate<MutableInstance> Use>
+bool with_scratch(const MessageDescriptor& type, Use use) {
+  auto call = [&](void* memory) {
+    const MutableInstance scratch{&type, static_cast<Byte*>(memory)};
+    scratch.reset();
+    return use(scratch);
+  };
+  return type.layout.with_scratch(
+      [](void* context, void* memory) { return (*static_cast<decltype(call)*>(context))(memory); },
+      &call);
+}
+
+/// Calls `use` with the message that a view refers to, and returns what it does. Values taken from
+/// the instance stay valid after the call.
+template <std::predicate<Instance> Use>
+bool with_instance(const MessageDescriptor& type, View message, Use use) {
+  if (!message.is_wire()) {
+    const void* const object =
+        message.data != nullptr ? message.data : type.layout.default_instance;
+    return use(Instance{&type, static_cast<const Byte*>(object)});
+  }
+  return with_scratch(type, [&](MutableInstance scratch) {
+    fill(scratch, message);
+    return use(Instance(scratch));
+  });
+}
+
+/// A value as it stands in an array or a map entry, where a message is the struct itself.
+struct Slot {
+  std::size_t size;
+  std::size_t alignment;
+};
+
+inline Slot slot_of(const FieldDescriptor& field) {
+  using Widest = Entry<bool, std::uint64_t>;
+  if (const MessageDescriptor* const type = field.message()) {
+    return {type->layout.size, type->layout.alignment};
+  }
+  const std::size_t size = value_size(field.type);
+  if (!is_scalar(field.type)) return {size, alignof(String)};
+  return {size, size == 8 ? offsetof(Widest, value) : size};
+}
+
+inline Datum load_slot(const FieldDescriptor& field, const Byte* slot) {
+  return field.type == FieldType::message ? Datum{.message = {slot}} : load_value(field.type, slot);
+}
+
+/// The fields of a map's entry type, and the layout of its `Entry<K, V>`.
+struct EntryLayout {
+  explicit EntryLayout(const FieldDescriptor& map)
+      : type(map.layout.message()), key(type.fields[0]), value(type.fields[1]) {
+    const auto round_up = [](std::size_t n, std::size_t unit) {
+      return (n + unit - 1) & ~(unit - 1);
+    };
+    const Slot first = slot_of(key);
+    const Slot second = slot_of(value);
+    value_offset = round_up(first.size, second.alignment);
+    stride = round_up(value_offset + second.size, (std::max)(first.alignment, second.alignment));
+  }
+
+  const MessageDescriptor& type;
+  const FieldDescriptor& key;
+  const FieldDescriptor& value;
+  std::size_t value_offset;
+  std::size_t stride;
+};
+
+/// The size of one element in the array of a repeated field or a map.
+inline std::size_t stride_of(const FieldDescriptor& field) {
+  return field.shape == Shape::map ? EntryLayout(field).stride : slot_of(field).size;
+}
+
+/// The elements of a repeated field.
+class ElementCursor {
+ public:
+  WIRESPAN_NOINLINE ElementCursor(const FieldDescriptor& field, View view)
+      : field_(&field), wire_(view.is_wire()), stride_(wire_ ? 0 : stride_of(field)) {
+    if (wire_) {
+      const bool numbers = is_scalar(field.type);
+      pending_ = payloads_.start(view, numbers ? field.wire_type : WireType::length_delimited);
+      done_ = !pending_;
+    } else if (view.size != 0) {
+      run_ = {view.begin(), view.begin() + view.size * stride_};
+    }
+  }
+
+  /// For a map, each element is a message: the entry on the wire, or its `Entry` in an array.
+  WIRESPAN_NOINLINE bool next(Datum& value) {
+    if (!wire_) {
+      if (run_.begin == run_.end) return false;
+      value = load_slot(*field_, std::exchange(run_.begin, run_.begin + stride_));
+      return true;
+    }
+    if (is_scalar(field_->type)) return next_number(value);
+    if (!next_run()) return false;
+    if (field_->type == FieldType::message) {
+      value = {.message = View::of_wire(run_, payloads_.limit)};
+    } else {
+      value = {.text = as_text(run_.begin, run_.end)};
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::uint64_t visits() const { return wire_ ? payloads_.visits() : 0; }
+  /// The end of the last element read from the wire; null in an array.
+  [[nodiscard]] const Byte* wire_position() const { return wire_ ? run_.end : nullptr; }
+
+ private:
+  bool next_run() {
+    done_ = done_ || !(std::exchange(pending_, false) || payloads_.next());
+    run_ = done_ ? Range{} : payloads_.payload;
+    return !done_;
+  }
+
+  bool take_number(std::uint64_t& raw) {
+    if (field_->wire_type == WireType::varint) return take_varint(run_, raw);
+    const std::size_t size = value_size(field_->type);
+    if (run_.size() < size) return false;
+    raw = read_number(field_->wire_type, run_);
+    run_.begin += size;
+    return true;
+  }
+
+  bool next_number(Datum& value) {
+    do {
+      for (std::uint64_t raw = 0; take_number(raw);) {
+        if (field_->has(Rule::closed) && !is_declared(*field_, raw)) continue;
+        value = {bits_from_wire(field_->type, raw)};
+        return true;
+      }
+    } while (next_run());
+    return false;
+  }
+
+  const FieldDescriptor* field_;
+  bool wire_;
+  bool pending_ = false;
+  bool done_ = false;
+  std::size_t stride_;
+  Range run_{};
+  PayloadCursor payloads_;
+};
+
+struct EntryData {
+  Datum key;
+  Datum value;
+};
+
+/// The entries of a map, as written.
+class EntryCursor {
+ public:
+  EntryCursor(const FieldDescriptor& map, View view)
+      : layout(map), map_(&map), elements_(map, view) {}
+
+  WIRESPAN_NOINLINE bool next(EntryData& entry) {
+    for (Datum element; elements_.next(element);) {
+      const View view = element.message;
+      if (!view.is_wire()) {
+        entry = {load_slot(layout.key, view.begin()),
+                 load_slot(layout.value, view.begin() + layout.value_offset)};
+        return true;
+      }
+      if (map_->has(Rule::closed) && !has_declared_value(*map_, view.bytes())) continue;
+      return with_instance(layout.type, view, [&](Instance wire) {
+        entry = {wire.get(layout.key), wire.get(layout.value)};
+        return true;
+      });
+    }
+    return false;
+  }
+
+  [[nodiscard]] std::uint64_t visits() const { return elements_.visits(); }
+  [[nodiscard]] const Byte* wire_position() const { return elements_.wire_position(); }
+
+  EntryLayout layout;
+
+ private:
+  const FieldDescriptor* map_;
+  ElementCursor elements_;
+};
+
+/// For anything but messages.
+inline bool same_value(const Datum& a, const Datum& b) {
+  return a.bits == b.bits && a.text == b.text;
+}
+
+/// A list that grows in an arena, as scratch.
+template <Plain T>
+class ScratchList {
+ public:
+  T& add(Arena& arena, const T& value) {
+    return *new (append_slot(view_, arena, sizeof(T))) T(value);
+  }
+  [[nodiscard]] std::span<T> items() const {
+    return {static_cast<T*>(const_cast<void*>(view_.data)), view_.size};
+  }
+
+ private:
+  View view_;
+};
+
+struct NumberedEntry : EntryData {
+  std::size_t position;
+};
+
+/// A map's entries in key order, the last for each key.
+inline std::span<const NumberedEntry> sorted_entries(const FieldDescriptor& map, View view,
+                                                     Arena& scratch) {
+  EntryCursor cursor(map, view);
+  ScratchList<NumberedEntry> list;
+  for (EntryData entry; cursor.next(entry);) list.add(scratch, {entry, list.items().size()});
+  const std::span<NumberedEntry> entries = list.items();
+  const std::uint64_t sign = is_signed(cursor.layout.key.type) ? std::uint64_t{1} << 63 : 0;
+  std::sort(entries.data(), entries.data() + entries.size(),
+            [sign](const NumberedEntry& a, const NumberedEntry& b) {
+              if (a.key.bits != b.key.bits) return (a.key.bits ^ sign) < (b.key.bits ^ sign);
+              const int order = a.key.text.compare(b.key.text);
+              return order != 0 ? order < 0 : a.position > b.position;
+            });
+  std::size_t kept = 0;
+  for (const NumberedEntry& entry : entries) {
+    if (kept == 0 || !same_value(entries[kept - 1].key, entry.key)) entries[kept++] = entry;
+  }
+  return entries.first(kept);
+}
+
+/// Whether a field would be written: it is present, or has an element.
+inline bool is_set(Instance message, const FieldDescriptor& field) {
+  if (field.shape < Shape::repeated) return message.has(field);
+  const View view = message.view(field);
+  if (!view.is_wire()) return view.size != 0;
+  Datum first;
+  return !is_scalar(field.type) || ElementCursor(field, view).next(first);
+}
+
+}

@@ -1,0 +1,90 @@
+// From bytes to a message.
+#pragma once
+
+#include "locate.hpp"
+#include "walk.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+struct DecodeOptions {
+  /// Accept a message that lacks required fields.
+  bool partial = false;
+  /// How many levels may lie below the root, up to `depth_ceiling`.
+  int max_depth = default_max_depth;
+  /// These are checked as fields are. They stay among the unknown fields: see `get_extension`.
+  Extensions extensions{};
+};
+
+namespace detail {
+
+/// The verdict on a message in one fragment, where its check has failed or left a suspicion.
+WIRESPAN_NOINLINE inline Error verdict_on(DescriptorGetter type, Range input,
+                                          const Validation& validation,
+                                          const DecodeOptions& options) {
+  if (validation.fault.code != ErrorCode::ok) {
+    return locate_fault(type(), input, input.begin, validation.fault, options.extensions);
+  }
+  Walk walk({input.size(), options.partial, options.extensions, input.begin});
+  const View whole = input ? View::of_wire(input, input.end) : View{};
+  return walk.suspect(type(), whole, clamp_depth(options.max_depth)) ? Error() : walk.error();
+}
+
+/// Bytes past the size limit are refused unread: nothing is scanned, and the fault is set.
+WIRESPAN_INLINE Range input_range(Bytes bytes, Validation& validation) {
+  Range input = range_of(bytes);
+  if (WIRESPAN_UNLIKELY(bytes.size() > max_message_size)) {
+    input.end = input.begin;
+    validation.fault.raise(ErrorCode::too_large, input.begin);
+  }
+  validation.limit = input.end;
+  return input;
+}
+
+WIRESPAN_INLINE bool needs_verdict(const Validation& validation) {
+  return validation.needs_walk || validation.fault.code != ErrorCode::ok;
+}
+
+/// Kept apart from `decode`, so that the path of success stays small.
+template <class T>
+WIRESPAN_NOINLINE void apply_verdict(Result<T>& result, DescriptorGetter type, Range input,
+                                     const Validation& validation, const DecodeOptions& options) {
+  const Error verdict = verdict_on(type, input, validation, options);
+  if (verdict.code() != ErrorCode::ok) result = verdict;
+}
+
+/// `validate` for a type that is known only at run time.
+inline Result<void> validate_as(DescriptorGetter type, Bytes bytes, const DecodeOptions& options) {
+  Validation validation{nullptr, options.extensions};
+  const Range input = input_range(bytes, validation);
+  type().layout.validate(input.begin, input.end, validation, clamp_depth(options.max_depth));
+  Result<void> result;
+  if (needs_verdict(validation)) apply_verdict(result, type, input, validation, options);
+  return result;
+}
+
+}
+
+/// Checks the whole input and returns its top level, which borrows from it. After this no accessor
+/// can fail. Takes linear time and allocates nothing.
+template <Message M>
+WIRESPAN_INLINE Result<M> decode(Bytes bytes, const DecodeOptions& options = {}) {
+  detail::Validation validation{nullptr, options.extensions};
+  const detail::Range input = detail::input_range(bytes, validation);
+  const int depth = detail::clamp_depth(options.max_depth);
+  Result<M> result(std::in_place, [&] {
+    return Codec<M>::validate_and_fill(input.begin, input.end, validation, depth);
+  });
+  if (WIRESPAN_UNLIKELY(detail::needs_verdict(validation))) {
+    detail::apply_verdict(result, &Codec<M>::descriptor, input, validation, options);
+  }
+  return result;
+}
+
+/// Gives the verdict of `decode` without the message, so it takes a temporary too.
+template <Message M, class Input>
+  requires std::convertible_to<const Input&, Bytes>
+Result<void> validate(const Input& bytes, const DecodeOptions& options = {}) {
+  return detail::validate_as(&Codec<M>::descriptor, bytes, options);
+}
+
+}

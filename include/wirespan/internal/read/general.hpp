@@ -1,0 +1,139 @@
+// The general check of untrusted bytes. It is the judge of all that the quick scan cannot pass.
+#pragma once
+
+#include "../wire/utf8.hpp"
+#include "fill.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// The state of one check.
+struct Validation {
+  const Byte* limit;  ///< The end of the whole input.
+  Extensions extensions{};
+  Fault fault{};
+  /// A sub-message may be split, or a required field missing: only a walk over the merged
+  /// message can tell.
+  bool needs_walk = false;
+};
+
+inline const ExtensionDescriptor* find_extension(Extensions known, const MessageDescriptor& type,
+                                                 std::uint32_t number) {
+  for (const ExtensionDescriptor& extension : known) {
+    if (extension.field().number == number && extension.extends(type)) return &extension;
+  }
+  return nullptr;
+}
+
+/// The field or listed extension that a tag belongs to, or null.
+inline const FieldDescriptor* field_for(const MessageDescriptor& type, std::uint32_t tag,
+                                        Extensions known) {
+  if (const FieldDescriptor* const field = field_for(type, tag)) return field;
+  const ExtensionDescriptor* const extension = find_extension(known, type, number_of(tag));
+  return extension != nullptr ? field_for(extension->holder(), tag) : nullptr;
+}
+
+inline constexpr std::uint32_t message_set_item_tag = make_tag(1, WireType::group);
+
+/// An item of a MessageSet as the extension record that it stands for. As in libprotobuf, the
+/// first type and the first message count. The tag is 0 if either is missing.
+inline Record message_set_item(Range item) {
+  Record found{};
+  std::uint64_t type_id = 0;
+  for (Record record{}; read_record(item.begin, item.end, record); item.begin = record.end) {
+    if (record.tag == make_tag(2, WireType::varint) && type_id == 0) {
+      type_id = static_cast<std::uint32_t>(read_number(WireType::varint, record.payload));
+    } else if (record.tag == make_tag(3, WireType::length_delimited) && found.tag == 0) {
+      found = record;
+    }
+  }
+  const bool whole = found.tag != 0 && type_id != 0 && type_id <= max_field_number;
+  found.tag = whole ? make_tag(static_cast<std::uint32_t>(type_id), WireType::length_delimited) : 0;
+  return found;
+}
+
+WIRESPAN_INLINE bool is_whole_run(WireType element, Range run) {
+  if (element == WireType::fixed32) return run.size() % 4 == 0;
+  if (element == WireType::fixed64) return run.size() % 8 == 0;
+  if (run.size() <= max_varint_size) return run.size() == 0 || run.end[-1] < 0x80;
+  return valid_varints(run.begin, run.size());
+}
+
+/// Checks what lies in the payload of a length-delimited record.
+inline bool validate_payload(const FieldDescriptor& field, const Record& record,
+                             Validation& validation, int depth) {
+  const Range payload = record.payload;
+  if (field.type == FieldType::message) {
+    if (depth <= 0) return validation.fault.raise(ErrorCode::too_deep, record.begin);
+    return field.message()->layout.validate(payload.begin, payload.end, validation, depth - 1);
+  }
+  if (is_scalar(field.type)) {
+    return is_whole_run(field.wire_type, payload) ||
+           validation.fault.raise(ErrorCode::invalid_packed, record.begin);
+  }
+  return field.type == FieldType::bytes || field.has(Rule::unchecked_utf8) ||
+         is_utf8(payload, validation.limit) ||
+         validation.fault.raise(ErrorCode::invalid_utf8, record.begin);
+}
+
+inline bool validate_unknown_group(const MessageDescriptor& type, Record& group, const Byte* end,
+                                   Validation& validation, int depth) {
+  if (!validate_group(group, end, depth, validation.fault)) return false;
+  if (!type.message_set || group.tag != message_set_item_tag) return true;
+  const Record item = message_set_item(group.payload);
+  const FieldDescriptor* const field = field_for(type, item.tag, validation.extensions);
+  validation.needs_walk |= field != nullptr;
+  return field == nullptr || validate_payload(*field, item, validation, depth - 1);
+}
+
+/// Checks the records of a message from `rest.begin` on; `seen` marks the fields before it. If the
+/// message is a group, `group` is its start tag and is extended over it.
+WIRESPAN_NOINLINE inline bool validate_records(const MessageDescriptor& type, Range rest,
+                                               Validation& validation, int depth,
+                                               std::uint64_t seen, Record* group = nullptr) {
+  Record record{};
+  for (const Byte* p = rest.begin;; p = record.end) {
+    if (p == rest.end) {
+      if (group == nullptr) break;
+      return validation.fault.raise(ErrorCode::truncated, group->begin);
+    }
+    if (const ErrorCode code = read_flat_record(p, rest.end, record); code != ErrorCode::ok) {
+      return validation.fault.raise(code, p);
+    }
+    const WireType wire_type = wire_type_of(record.tag);
+    if (wire_type == WireType::end_group) {
+      if (group == nullptr || record.tag != group->tag + 1) {
+        return validation.fault.raise(ErrorCode::unmatched_group, p);
+      }
+      group->end = record.end;
+      break;
+    }
+
+    const FieldDescriptor* field = field_for(type, record.tag);
+    if (field == nullptr) {
+      field = field_for(type, record.tag, validation.extensions);
+      validation.needs_walk |= field != nullptr && field->type == FieldType::message;
+    } else if (field->shape == Shape::optional || field->shape == Shape::oneof) {
+      const std::uint64_t bit = seen_bit(static_cast<std::size_t>(field - type.fields.data()));
+      validation.needs_walk |= field->type == FieldType::message && (seen & bit) != 0;
+      if (ownership(field, record).known) seen |= bit;
+    }
+
+    bool good = true;
+    if (wire_type == WireType::length_delimited) {
+      good = field == nullptr || validate_payload(*field, record, validation, depth);
+    } else if (wire_type == WireType::group && field == nullptr) {
+      good = validate_unknown_group(type, record, rest.end, validation, depth);
+    } else if (wire_type == WireType::group) {
+      if (depth <= 0) return validation.fault.raise(ErrorCode::too_deep, p);
+      good = validate_records(*field->message(), {record.end, rest.end}, validation, depth - 1, 0,
+                              &record);
+    }
+    if (!good) return false;
+  }
+  const std::uint64_t required = type.layout.required;
+  validation.needs_walk |=
+      (seen & required) != required || (required != 0 && type.fields.size() > 64);
+  return true;
+}
+
+}

@@ -1,0 +1,92 @@
+// A deep copy into an arena.
+#pragma once
+
+#include "../write/pass_through.hpp"
+#include "mutate.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+/// Makes a struct independent of everything outside the arena. Parts that are still encoded stay
+/// so. Each function is false if the nesting passes `depth`.
+class Cloner {
+ public:
+  explicit Cloner(Arena& arena) : arena_(arena) {}
+
+  bool adopt(MutableInstance message, int depth) {
+    if (depth < 0) return false;
+    for (const FieldDescriptor& field : message.type->fields) {
+      if (field.shape >= Shape::repeated) {
+        if (!adopt_elements(message, field, depth)) return false;
+      } else if (!is_scalar(field.type) && message.has(field)) {
+        if (!adopt_single(message, field, depth)) return false;
+      }
+    }
+    message.set_unknown_fields(write_to_arena(arena_, [&](Output& out) {
+      write_unknown_fields(out, *message.type, message.unknown_fields());
+    }));
+    return true;
+  }
+
+ private:
+  bool adopt_single(MutableInstance message, const FieldDescriptor& field, int depth) {
+    const View view = message.get(field).message;
+    if (field.type != FieldType::message) return adopt_slot(field, message.member(field), depth);
+    if (!view.is_wire()) return adopt(edit_child(message, field, arena_), depth - 1);
+    const View copy = write_to_arena(arena_, [&](Output& out) { write_fragments(out, view); });
+    const View empty{field.message()->layout.default_instance};
+    message.set(field, {.message = copy.data != nullptr ? copy : empty});
+    return true;
+  }
+
+  bool adopt_slot(const FieldDescriptor& field, Byte* slot, int depth) {
+    if (field.type == FieldType::message) return adopt({field.message(), slot}, depth - 1);
+    if (!is_scalar(field.type)) store(slot, arena_.copy(load<std::string_view>(slot)));
+    return true;
+  }
+
+  bool adopt_elements(MutableInstance message, const FieldDescriptor& field, int depth) {
+    const View view = message.view(field);
+    if (view.is_wire() || view.size == 0) {
+      message.set_view(field, write_to_arena(arena_, [&](Output& out) {
+                         if (view.size != 0) write_wire_field(out, field, view);
+                       }));
+      return true;
+    }
+    const std::size_t stride = stride_of(field);
+    Byte* const first = static_cast<Byte*>(arena_.allocate(view.size, stride));
+    Byte* const end = first + view.size * stride;
+    std::memcpy(first, view.data, view.size * stride);
+    message.set_view(field, View::of_objects(first, view.size));
+    for (Byte* slot = first; slot != end && !is_scalar(field.type); slot += stride) {
+      if (!(field.shape == Shape::map ? adopt_entry(EntryLayout(field), slot, depth)
+                                      : adopt_slot(field, slot, depth))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool adopt_entry(const EntryLayout& layout, Byte* entry, int depth) {
+    return adopt_slot(layout.key, entry, depth) &&
+           adopt_slot(layout.value, entry + layout.value_offset, depth);
+  }
+
+  Arena& arena_;
+};
+
+}
+
+/// A copy that refers to nothing but the arena. It fails only for a cycle, or nesting past
+/// `depth_ceiling`. Takes linear time.
+template <Message M>
+Result<M> clone(const M& message, Arena& arena) {
+  M copy = message;
+  if (!detail::Cloner(arena).adopt(detail::mutable_instance_of(copy), depth_ceiling)) {
+    return Error(ErrorCode::too_deep);
+  }
+  return copy;
+}
+
+}

@@ -1,0 +1,105 @@
+// Getting and setting extensions, which lie among a message's unknown fields.
+#pragma once
+
+#include "../read/decode.hpp"
+#include "../schema/extension.hpp"
+#include "../write/general.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+template <class M>
+concept MessageSet = requires { requires Schema<M>::message_set; };
+
+template <ExtensionName E>
+Result<typename E::Member> extension_in(View unknown, const DecodeOptions& options) {
+  typename E::Holder holder;
+  const auto read =
+      load_extension(mutable_instance_of(holder), unknown, {0, options.partial, options.extensions},
+                     clamp_depth(options.max_depth));
+  if (!read) return read.error();
+  return holder.value;
+}
+
+/// Whether this unknown field holds a value of the extension.
+inline bool belongs_to(const MessageDescriptor& holder, const MessageDescriptor& extendee,
+                       Range bytes) {
+  Record record{};
+  if (!read_record(bytes.begin, bytes.end, record)) return false;
+  if (extendee.message_set && record.tag == message_set_item_tag)
+    record = message_set_item(record.payload);
+  return ownership(field_for(holder, record.tag), record).known;
+}
+
+/// A packed run of a closed enum may hold unknown fields beside the extension's values.
+inline void write_undeclared(Output& out, const FieldDescriptor& extension,
+                             const RawField& record) {
+  if (!extension.has(Rule::closed)) return;
+  Range run = range_of(record.payload);
+  for (std::uint64_t value = 0; take_varint(run, value);) {
+    if (!is_declared(extension, value))
+      write_raw_field(out, {record.number, WireType::varint, value});
+  }
+}
+
+inline Result<void> replace_extension(MutableInstance message, Instance holder, Arena& arena) {
+  ForwardEncoder<false> encoder(holder, {.max_depth = depth_ceiling}, &arena);
+  const Result<std::size_t> size = encoder.measure();
+  if (!size) return size.error();
+  Byte* const bytes = static_cast<Byte*>(arena.allocate(*size));
+  Output encoded({bytes, *size});
+  if (const auto written = encoder.write(encoded); !written) return written;
+
+  message.set_unknown_fields(write_to_arena(arena, [&](Output& out) {
+    for (UnknownCursor cursor(*message.type, message.unknown_fields()); cursor.next();) {
+      if (belongs_to(*holder.type, *message.type, cursor.record)) {
+        write_undeclared(out, holder.type->fields[0], cursor.field);
+      } else {
+        write_raw_field(out, cursor.field);
+      }
+    }
+    Record record{};
+    if (!message.type->message_set || !read_record(bytes, bytes + *size, record)) {
+      return out.payload({bytes, bytes + *size});
+    }
+    open_message_set_item(out, number_of(record.tag), record.payload.size());
+    out.payload(record.payload);
+    out.close(message_set_item_tag);
+  }));
+  return {};
+}
+
+}
+
+/// Checks and reads an extension, as the member that a field of its kind would be. It borrows
+/// what the message does, takes time linear in the unknown fields, and allocates nothing.
+template <detail::ExtensionName E>
+Result<typename E::Member> get_extension(const typename E::Extendee& message, E /*extension*/,
+                                         const DecodeOptions& options = {}) {
+  static_assert(
+      !detail::MessageSet<typename E::Extendee>,
+      "wirespan: reading a MessageSet needs an arena: get_extension(message, name, arena)");
+  return detail::extension_in<E>(detail::Access::view(message.unknown_fields), options);
+}
+
+/// The same for a MessageSet, whose items are first copied into the arena.
+template <detail::ExtensionName E>
+  requires detail::MessageSet<typename E::Extendee>
+Result<typename E::Member> get_extension(const typename E::Extendee& message, E /*extension*/,
+                                         Arena& arena, const DecodeOptions& options = {}) {
+  return detail::extension_in<E>(detail::plain_unknown_fields(detail::instance_of(message), arena),
+                                 options);
+}
+
+/// Replaces an extension by encoding `value`, with the other unknown fields, into the arena; `{}`
+/// clears it. It fails as `encode` with `.partial` does, and then the message is unchanged.
+template <detail::ExtensionName E>
+Result<void> set_extension(typename E::Extendee& message, E /*extension*/,
+                           const typename E::Member& value, Arena& arena) {
+  const typename E::Holder holder{value};
+  return detail::replace_extension(detail::mutable_instance_of(message),
+                                   detail::instance_of(holder), arena);
+}
+
+}

@@ -1,0 +1,130 @@
+// Merging into a message, from another or from bytes.
+#pragma once
+
+#include "../read/decode.hpp"
+#include "../write/encode.hpp"
+#include "clone.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+struct MergeOptions {
+  /// Refer to the source instead of copying it into the arena. It must then outlive the result.
+  bool borrow = false;
+  /// For bytes: accept a result that lacks required fields.
+  bool partial = false;
+  /// For bytes: as in `DecodeOptions`.
+  int max_depth = default_max_depth;
+  Extensions extensions{};
+};
+
+namespace detail {
+
+/// Changes only the struct that it is given: every level below is copied before it is changed.
+class Merger {
+ public:
+  /// With `as_bytes`, the source counts as the records that it was read from.
+  Merger(Arena& arena, bool as_bytes) : arena_(arena), as_bytes_(as_bytes) {}
+
+  /// False if the nesting passes `depth`.
+  bool merge(MutableInstance target, View source, int depth) {
+    if (depth < 0) return false;
+    if (as_bytes_ && source.is_wire()) clear_overwritten(target, source);
+    return with_instance(*target.type, source, [&](Instance from) {
+      for (const FieldDescriptor& field : target.type->fields) {
+        if (is_set(from, field) && !merge_field(target, from, field, depth)) return false;
+      }
+      merge_unknown(target, from.unknown_fields());
+      return true;
+    });
+  }
+
+ private:
+  /// Records say more than the message that they decode to: a zero replaces a value, and a oneof
+  /// may be switched and switched back.
+  static void clear_overwritten(MutableInstance target, View source) {
+    for_each_fragment(source, [&](Range rest) {
+      for (Record record{}; read_record(rest.begin, rest.end, record); rest.begin = record.end) {
+        const FieldDescriptor* const field = field_for(*target.type, record.tag);
+        if (field == nullptr || !ownership(field, record).known) continue;
+        if (field->shape == Shape::implicit) target.clear(*field);
+        if (field->shape == Shape::oneof && !target.has(*field)) {
+          set_active_number(target.member(*field), 0);
+        }
+      }
+      return true;
+    });
+  }
+
+  bool merge_field(MutableInstance target, Instance from, const FieldDescriptor& field, int depth) {
+    if (field.shape >= Shape::repeated) {
+      View view = from.view(field);
+      if (target.view(field).size != 0) {
+        view = unpacked(target, field, arena_);
+        append_all(view, field, from.view(field), arena_);
+      }
+      target.set_view(field, view);
+    } else if (field.type == FieldType::message && target.has(field)) {
+      return merge(edit_child(target, field, arena_), from.get(field).message, depth - 1);
+    } else {
+      target.set(field, from.get(field));
+    }
+    return true;
+  }
+
+  void merge_unknown(MutableInstance target, View added) {
+    const View present = target.unknown_fields();
+    if (added.data == nullptr) return;
+    if (present.data == nullptr) return target.set_unknown_fields(added);
+    target.set_unknown_fields(write_to_arena(arena_, [&](Output& out) {
+      write_unknown_fields(out, *target.type, present);
+      write_unknown_fields(out, *target.type, added);
+    }));
+  }
+
+  Arena& arena_;
+  bool as_bytes_;
+};
+
+}
+
+/// libprotobuf's `MergeFrom`: set values replace, sub-messages merge, repeated fields and maps
+/// append. It fails only for a cycle, and then `target` is unchanged.
+template <Message M>
+Result<void> merge(M& target, const M& source, Arena& arena, const MergeOptions& options = {}) {
+  const Result<M> from = options.borrow ? Result<M>(source) : clone(source, arena);
+  if (!from) return from.error();
+  M merged = target;
+  if (!detail::Merger(arena, false)
+           .merge(detail::mutable_instance_of(merged), {&*from}, depth_ceiling)) {
+    return Error(ErrorCode::too_deep);
+  }
+  target = merged;
+  return {};
+}
+
+/// libprotobuf's `MergeFromString`. Required fields are judged after merging. On failure `target`
+/// is unchanged.
+template <Message M>
+Result<void> merge(M& target, Bytes bytes, Arena& arena, const MergeOptions& options = {}) {
+  const auto valid = validate<M>(bytes, {true, options.max_depth, options.extensions});
+  if (!valid) return valid;
+  const detail::Range source = detail::range_of(options.borrow ? bytes : arena.copy(bytes));
+  M merged = target;
+  const detail::MutableInstance instance = detail::mutable_instance_of(merged);
+  if (!bytes.empty() &&
+      !detail::Merger(arena, true)
+           .merge(instance, detail::View::of_wire(source, source.end), depth_ceiling)) {
+    return Error(ErrorCode::too_deep);
+  }
+  if (!options.partial && (detail::can_lack_required<M> || !options.extensions.empty())) {
+    const auto size = encoded_size(merged, {.max_depth = depth_ceiling});
+    if (!size) return size.error();
+    const auto complete =
+        detail::validate_required(instance, *size, {.extensions = options.extensions});
+    if (!complete) return complete;
+  }
+  target = merged;
+  return {};
+}
+
+}

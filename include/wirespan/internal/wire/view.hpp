@@ -1,0 +1,54 @@
+// The sixteen bytes behind every lazy member.
+#pragma once
+
+#include "record.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// Where a sub-message, a repeated field, a map or the unknown fields are to be found.
+///
+/// | Form      | `data` and `size`                                                              |
+/// |-----------|--------------------------------------------------------------------------------|
+/// | objects   | structs or values in memory, and their count; null for an absent field         |
+/// | block     | the same, behind a `ArrayHeader` in an arena, so that it can grow              |
+/// | adjacent  | a sub-message's payload, or a field's records with nothing between them        |
+/// | scattered | the bytes from a field's first record to its last, among other fields' records |
+/// | split     | the outermost message that holds all fragments; `anchor` is the first live
+/// payload|
+struct View {
+  enum Form : std::uint32_t { objects = 0, growable = 2, adjacent = 4, scattered = 6 };
+
+  const void* data = nullptr;
+  std::uint32_t size = 0;
+  /// Bit 0: split, with the anchor's offset above it. Otherwise the form, and above it a number of
+  /// bytes past the end that may be loaded.
+  std::uint32_t meta = 0;
+
+  /// A count past 32 bits is held as the largest one, which no message can encode.
+  static constexpr View of_objects(const void* first, std::size_t count, Form form = objects) {
+    return {first, count >> 16 >> 16 != 0 ? 0xffffffff : static_cast<std::uint32_t>(count), form};
+  }
+
+  WIRESPAN_INLINE static View of_wire(Range bytes, const Byte* limit, Form form = adjacent) {
+    return {bytes.begin, static_cast<std::uint32_t>(bytes.size()),
+            static_cast<std::uint32_t>(limit - bytes.end) * 8 + form};
+  }
+
+  /// A split view within the same outermost message as this one.
+  [[nodiscard]] View split_at(const Byte* payload) const {
+    return {data, size, static_cast<std::uint32_t>(payload - begin()) * 2 + 1};
+  }
+
+  [[nodiscard]] constexpr bool is_wire() const { return (meta & 5) != 0; }
+  [[nodiscard]] constexpr bool is_split() const { return (meta & 1) != 0; }
+  [[nodiscard]] constexpr bool is(Form form) const { return (meta & 7) == form; }
+
+  [[nodiscard]] const Byte* begin() const { return static_cast<const Byte*>(data); }
+  [[nodiscard]] const Byte* end() const { return begin() + size; }
+  [[nodiscard]] Range bytes() const { return {begin(), end()}; }
+  [[nodiscard]] const Byte* anchor() const { return begin() + (meta >> 1); }
+  /// The end of what may be loaded. Not for split views.
+  [[nodiscard]] const Byte* limit() const { return end() + (meta >> 3); }
+};
+
+}

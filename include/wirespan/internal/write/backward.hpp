@@ -1,0 +1,267 @@
+// The two outputs of the quick encoder: one writes from the buffer's end towards its start, so that
+// a length is known when its turn comes, and one only counts. Neither says why it failed.
+#pragma once
+
+#include "pass_through.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+struct EncodeState {
+  std::span<Byte> buffer{};
+  Byte* floor = buffer.data();  ///< Where the room starts: what lies before it is finished output.
+  bool failed = false;
+  bool lacks_required = false;
+  bool passed_through = false;  ///< Bytes were copied unread, so they may lack required fields.
+
+  /// Returns the position at which every later write fails too.
+  Byte* fail() {
+    failed = true;
+    return floor;
+  }
+};
+
+/// Room for any tag with any number, and for the stray bytes of wide stores.
+inline constexpr std::size_t max_field_head = 16;
+
+/// Returns the byte after the tag.
+template <std::uint32_t Tag>
+WIRESPAN_INLINE Byte* write_tag(Byte* p) {
+  for (std::size_t i = 0; i < tag_size<Tag>; ++i) {
+    *p++ = static_cast<Byte>(Tag >> (7 * i) | (i + 1 < tag_size<Tag> ? 0x80 : 0));
+  }
+  return p;
+}
+
+/// Writes with `write(Output&)` into the free room, and moves the result up to `p`.
+template <class Write>
+Byte* write_before(Byte* p, EncodeState& state, Write write) {
+  if (state.failed) return state.floor;
+  Output out({state.floor, p});
+  out.guard(state.buffer);
+  write(out);
+  if (out.fault() != ErrorCode::ok) return state.fail();
+  const auto size = static_cast<std::size_t>(out.size());
+  if (size != 0) std::memmove(p - size, state.floor, size);
+  return p - size;
+}
+
+/// Near the buffer's start: a tag and a number, or a tag alone for a group.
+WIRESPAN_NOINLINE inline Byte* write_exactly_before(Byte* p, EncodeState& state, std::uint32_t tag,
+                                                    std::uint64_t bits) {
+  return write_before(p, state, [&](Output& out) {
+    const WireType type = wire_type_of(tag);
+    out.varint(tag);
+    if (type == WireType::group || type == WireType::end_group) return;
+    out.number(type == WireType::length_delimited ? WireType::varint : type, bits);
+  });
+}
+
+WIRESPAN_NOINLINE inline Byte* write_long_varint_before(Byte* p, std::uint64_t value) {
+  return write_wide_varint_before(p, value);
+}
+
+WIRESPAN_NOINLINE inline Byte* write_bytes_before(Byte* p, EncodeState& state, const void* data,
+                                                  std::size_t size) {
+  if (size == 0) return p;
+  if (size > distance(state.floor, p) || overlaps(data, size, state.buffer)) return state.fail();
+  return static_cast<Byte*>(std::memcpy(p - size, data, size));
+}
+
+template <bool Checked>
+WIRESPAN_NOINLINE Byte* write_text_before(Byte* p, EncodeState& state, const Byte* data,
+                                          std::size_t size) {
+  if (size == 0) return p;
+  if (WIRESPAN_UNLIKELY(size > distance(state.floor, p) || overlaps(data, size, state.buffer))) {
+    return state.fail();
+  }
+  p -= size;
+  if (WIRESPAN_LIKELY(size < long_text_size)) {
+    if (WIRESPAN_LIKELY(copy_short_text(p, data, size) || !Checked)) return p;
+  } else {
+    std::memcpy(p, data, size);
+  }
+  return !Checked || valid_utf8(data, size) ? p : state.fail();
+}
+
+WIRESPAN_NOINLINE inline Byte* write_wire_message_before(Byte* p, EncodeState& state, View view) {
+  state.passed_through = true;
+  if (!view.is_split()) return write_bytes_before(p, state, view.data, view.size);
+  return write_before(p, state, [&](Output& out) { write_fragments(out, view); });
+}
+
+/// Names the wire view of a repeated field by its index in a table, or of the unknown fields.
+struct WirePart {
+  static constexpr std::uint32_t unknown_fields = 0xffffffff;
+  DescriptorGetter type;
+  std::uint32_t index;
+  std::uint32_t tag;
+
+  /// True if the view's bytes are just what must be written.
+  [[nodiscard]] bool is_as_is(View view) const {
+    return view.is(View::adjacent) &&
+           (index == unknown_fields || (tag < 0x80 && *view.begin() == tag));
+  }
+
+  void write(Output& out, View view) const {
+    if (index == unknown_fields) return write_unknown_fields(out, type(), view);
+    write_wire_field(out, type().fields[index], view);
+  }
+};
+
+WIRESPAN_NOINLINE inline Byte* write_wire_part_before(Byte* p, EncodeState& state, View view,
+                                                      WirePart part) {
+  state.passed_through = true;
+  if (part.is_as_is(view)) return write_bytes_before(p, state, view.data, view.size);
+  return write_before(p, state, [&](Output& out) { part.write(out, view); });
+}
+
+class BackwardWriter {
+ public:
+  WIRESPAN_INLINE BackwardWriter(Byte* p, EncodeState& shared)
+      : state(shared), p_(p), roomy_(address(shared.floor) + max_field_head) {}
+
+  [[nodiscard]] Byte* position() const { return p_; }
+  [[nodiscard]] std::uint64_t size_since(const Byte* mark) const { return distance(p_, mark); }
+  void fail() { p_ = state.fail(); }
+  [[nodiscard]] bool failed() const { return state.failed; }
+
+  /// False if these structs or values may have been overwritten, or the output has failed.
+  WIRESPAN_INLINE bool may_read(const void* data, std::size_t size) {
+    if (WIRESPAN_LIKELY(!state.failed && !overlaps(data, size, state.buffer))) return true;
+    fail();
+    return false;
+  }
+
+  /// A tag and the varint or length after it.
+  template <std::uint32_t Tag>
+  WIRESPAN_INLINE void varint(std::uint64_t value) {
+    if (WIRESPAN_UNLIKELY(!is_roomy())) {
+      p_ = write_exactly_before(p_, state, Tag, value);
+      return;
+    }
+    if (value < 0x80) {
+      *--p_ = static_cast<Byte>(value);
+    } else {
+      p_ = write_long_varint_before(p_, value);
+    }
+    tag<Tag>();
+  }
+
+  /// A tag and the fixed-width bits after it; for the tags of a group, nothing after it.
+  template <std::uint32_t Tag, std::unsigned_integral Bits = std::uint64_t>
+  WIRESPAN_INLINE void fixed(Bits bits = 0) {
+    if (WIRESPAN_UNLIKELY(!is_roomy())) {
+      p_ = write_exactly_before(p_, state, Tag, bits);
+      return;
+    }
+    if constexpr (wire_type_of(Tag) == WireType::fixed32 ||
+                  wire_type_of(Tag) == WireType::fixed64) {
+      store_little(p_ -= sizeof bits, bits);
+    }
+    tag<Tag>();
+  }
+
+  template <bool Checked>
+  WIRESPAN_INLINE void text(std::string_view value) {
+    p_ = write_text_before<Checked>(p_, state, first_byte(value), value.size());
+  }
+
+  template <class Code>
+  WIRESPAN_INLINE void packed(const typename Code::Value* values, std::size_t count) {
+    using Value = typename Code::Value;
+    if constexpr (Code::wire_type == WireType::varint && !std::same_as<Value, bool>) {
+      p_ = encode_varints_backward<varint_kind<Code>()>(values, count, state.floor, p_);
+      if (WIRESPAN_UNLIKELY(p_ == nullptr)) fail();
+    } else if (count > distance(state.floor, p_) / sizeof(Value)) {
+      fail();
+    } else {
+      copy_little<Value>(p_ -= count * sizeof(Value), values, count);
+    }
+  }
+
+  template <class M>
+  WIRESPAN_INLINE void message(const M& value, int depth) {
+    p_ = Codec<M>::write(value, p_, state, depth);
+  }
+  void wire_message(View view) { p_ = write_wire_message_before(p_, state, view); }
+  void wire_part(View view, WirePart part) { p_ = write_wire_part_before(p_, state, view, part); }
+
+  EncodeState& state;
+
+ private:
+  [[nodiscard]] bool is_roomy() const { return address(p_) >= roomy_; }
+
+  template <std::uint32_t Tag>
+  WIRESPAN_INLINE void tag() {
+    write_tag<Tag>(p_ -= tag_size<Tag>);
+  }
+
+  Byte* p_;
+  std::uintptr_t roomy_;
+};
+
+WIRESPAN_NOINLINE inline std::uint64_t wire_message_size(View view) {
+  if (!view.is_split()) return view.size;
+  Output counter;
+  write_fragments(counter, view);
+  return counter.size();
+}
+
+WIRESPAN_NOINLINE inline std::uint64_t wire_part_size(View view, WirePart part) {
+  if (part.is_as_is(view)) return view.size;
+  Output counter;
+  part.write(counter, view);
+  return counter.size();
+}
+
+/// Has the members of `BackwardWriter`.
+class SizeCounter {
+ public:
+  SizeCounter(std::uint64_t size, EncodeState& shared) : state(shared), size_(size) {}
+
+  [[nodiscard]] std::uint64_t position() const { return size_; }
+  [[nodiscard]] std::uint64_t size_since(std::uint64_t mark) const { return size_ - mark; }
+  void fail() { size_ = max_message_size + std::uint64_t{1}; }
+  [[nodiscard]] bool failed() const { return size_ > max_message_size; }
+  [[nodiscard]] bool may_read(const void*, std::size_t) const { return !failed(); }
+
+  template <std::uint32_t Tag>
+  WIRESPAN_INLINE void varint(std::uint64_t value) {
+    size_ += tag_size<Tag> + varint_size(value);
+  }
+
+  template <std::uint32_t Tag, std::unsigned_integral Bits = std::uint64_t>
+  WIRESPAN_INLINE void fixed(Bits = 0) {
+    constexpr WireType type = wire_type_of(Tag);
+    size_ +=
+        tag_size<Tag> + (type == WireType::fixed32 || type == WireType::fixed64 ? sizeof(Bits) : 0);
+  }
+
+  template <bool Checked>
+  WIRESPAN_INLINE void text(std::string_view value) {
+    size_ += value.size();
+  }
+
+  template <class Code>
+  WIRESPAN_INLINE void packed(const typename Code::Value* values, std::size_t count) {
+    if constexpr (Code::wire_type == WireType::varint && Code::type != FieldType::boolean) {
+      size_ += varints_size<varint_kind<Code>()>(values, count);
+    } else {
+      size_ += std::uint64_t{count} * sizeof(*values);
+    }
+  }
+
+  template <class M>
+  WIRESPAN_INLINE void message(const M& value, int depth) {
+    size_ = Codec<M>::measure(value, size_, state, depth);
+  }
+  void wire_message(View view) { size_ += wire_message_size(view); }
+  void wire_part(View view, WirePart part) { size_ += wire_part_size(view, part); }
+
+  EncodeState& state;
+
+ private:
+  std::uint64_t size_;
+};
+
+}

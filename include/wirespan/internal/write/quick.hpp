@@ -1,0 +1,227 @@
+// The quick encoder: straight-line code over a table, from its last field to its first.
+#pragma once
+
+#include "backward.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+template <class Out>
+concept QuickOutput = std::same_as<Out, BackwardWriter> || std::same_as<Out, SizeCounter>;
+
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+
+/// Whether a field without presence is left out. -0.0 is not.
+template <Simple T>
+WIRESPAN_INLINE bool is_zero(const T& value) {
+  if constexpr (Text<T>) {
+    return value.empty();
+  } else if constexpr (std::floating_point<T>) {
+    return std::bit_cast<BitsOf<T>>(value) == 0;
+  } else {
+    return value == T{};
+  }
+}
+
+template <std::uint32_t Tag, QuickOutput Out>
+WIRESPAN_INLINE auto begin_nested(Out& out) {
+  if constexpr (wire_type_of(Tag) == WireType::group) out.template fixed<Tag + 1>();
+  return out.position();
+}
+
+template <std::uint32_t Tag, QuickOutput Out, class Position>
+WIRESPAN_INLINE void end_nested(Out& out, [[maybe_unused]] Position mark) {
+  if constexpr (wire_type_of(Tag) == WireType::group) {
+    out.template fixed<Tag>();
+  } else {
+    out.template varint<Tag>(out.size_since(mark));
+  }
+}
+
+/// One value with its tag. `depth` is the number of levels that may still be opened.
+template <class Code, std::uint32_t Number, QuickOutput Out>
+WIRESPAN_INLINE void write_value(Out& out, const typename Code::Value& value,
+                                 [[maybe_unused]] int depth) {
+  using Value = typename Code::Value;
+  constexpr std::uint32_t tag = make_tag(Number, Code::wire_type);
+  if constexpr (Code::type == FieldType::message) {
+    const auto mark = begin_nested<tag>(out);
+    out.message(value, depth - 1);
+    end_nested<tag>(out, mark);
+  } else if constexpr (Text<Value>) {
+    const std::string_view text = value;
+    out.template text<Code::checked_text>(text);
+    out.template varint<tag>(text.size());
+  } else if constexpr (Code::wire_type == WireType::varint) {
+    out.template varint<tag>(Code::to_varint(value));
+  } else {
+    out.template fixed<tag>(std::bit_cast<BitsOf<Value>>(value));
+  }
+}
+
+template <class Facts, QuickOutput Out>
+WIRESPAN_INLINE void write_lazy(Out& out, const View& view, int depth) {
+  using Value = typename Facts::Value;
+  const auto mark = begin_nested<Facts::tag>(out);
+  if (view.is_wire()) {
+    out.wire_message(view);
+  } else if (out.may_read(view.data, sizeof(Value))) {
+    out.message(*static_cast<const Value*>(view.data), depth - 1);
+  }
+  end_nested<Facts::tag>(out, mark);
+}
+
+template <class Facts, QuickOutput Out>
+WIRESPAN_INLINE void write_array(Out& out, const View& view, int depth) {
+  using Element = typename Facts::Member::value_type;
+  const auto* const first = static_cast<const Element*>(view.data);
+  const std::size_t count = view.size;
+  if (!out.may_read(first, count * sizeof(Element))) return;
+  if constexpr (Facts::packed) {
+    const auto mark = out.position();
+    out.template packed<typename Facts::Code>(first, count);
+    end_nested<Facts::tag>(out, mark);
+  } else if constexpr (Facts::shape == Shape::map) {
+    if (WIRESPAN_UNLIKELY(depth <= 0)) return out.fail();
+    for (const Element* entry = first + count; entry != first && !out.failed();) {
+      --entry;
+      const auto mark = out.position();
+      write_value<typename Facts::Traits::Mapped, 2>(out, entry->value, depth - 1);
+      write_value<typename Facts::Traits::Key, 1>(out, entry->key, 0);
+      end_nested<Facts::tag>(out, mark);
+    }
+  } else {
+    for (const Element* element = first + count; element != first && !out.failed();) {
+      write_value<typename Facts::Code, Facts::number>(out, *--element, depth);
+    }
+  }
+}
+
+template <class Facts, QuickOutput Out>
+WIRESPAN_INLINE void write_field(Out& out, const typename Facts::Member& member, int depth,
+                                 [[maybe_unused]] DescriptorGetter type,
+                                 [[maybe_unused]] std::uint32_t index) {
+  if constexpr (Facts::shape == Shape::implicit) {
+    if (!is_zero(member)) write_value<typename Facts::Code, Facts::number>(out, member, depth);
+  } else if constexpr (Facts::shape >= Shape::repeated) {
+    const View& view = Access::view(member);
+    if (view.size == 0) return;
+    if (view.is_wire()) return out.wire_part(view, {type, index, Facts::tag});
+    write_array<Facts>(out, view, depth);
+  } else if (!member.has_value()) {
+    if constexpr (has_rule(Facts::rules, Rule::required)) out.state.lacks_required = true;
+  } else if constexpr (Facts::type == FieldType::message) {
+    write_lazy<Facts>(out, load<View>(&member), depth);
+  } else {
+    write_value<typename Facts::Code, Facts::number>(out, member(), depth);
+  }
+}
+
+/// Fields to a function. It bounds the length of a fold, and the optimiser's work.
+inline constexpr std::size_t written_together = 48;
+
+template <class M, std::size_t Last, QuickOutput Out, std::size_t... I>
+WIRESPAN_INLINE void write_fields([[maybe_unused]] Out& out, [[maybe_unused]] const M& message,
+                                  [[maybe_unused]] int depth, std::index_sequence<I...>) {
+  (write_field<typename FieldAt<M, Last - I>::Facts>(out, member_of<FieldAt<M, Last - I>>(message),
+                                                     depth, &Codec<M>::descriptor, Last - I),
+   ...);
+}
+
+template <class M, std::size_t Count, QuickOutput Out>
+WIRESPAN_NOINLINE void write_earlier_fields(Out& out, const M& message, int depth);
+
+/// The first `Count` fields.
+template <class M, std::size_t Count, QuickOutput Out>
+WIRESPAN_INLINE void write_first_fields(Out& out, const M& message, int depth) {
+  constexpr std::size_t here = Count < written_together ? Count : written_together;
+  write_fields<M, Count - 1>(out, message, depth, std::make_index_sequence<here>{});
+  if constexpr (here < Count) write_earlier_fields<M, Count - here>(out, message, depth);
+}
+
+template <class M, std::size_t Count, QuickOutput Out>
+void write_earlier_fields(Out& out, const M& message, int depth) {
+  write_first_fields<M, Count>(out, message, depth);
+}
+
+template <class M, QuickOutput Out>
+WIRESPAN_INLINE auto write_message(Out out, const M& message, int depth) {
+  if (WIRESPAN_UNLIKELY(depth < 0)) {
+    out.fail();
+    return out.position();
+  }
+  if constexpr (KeepsUnknownFields<M>) {
+    if (const View& view = Access::view(message.unknown_fields);
+        WIRESPAN_UNLIKELY(view.size != 0)) {
+      out.wire_part(view, {&Codec<M>::descriptor, WirePart::unknown_fields, 0});
+    }
+  }
+  write_first_fields<M, TableOf<M>::size>(out, message, depth);
+  return out.position();
+}
+
+/// A search of the types that a message can hold for a required field. Where the schema is too
+/// large to search, the answer is yes, which costs only time.
+class RequiredSearch {
+ public:
+  template <class M>
+  constexpr bool finds_in(int depth) {
+    constexpr std::string_view name = Schema<M>::name;  // Empty for a map's entry.
+    for (std::size_t i = 0; i < count_ && !name.empty(); ++i) {
+      if (visited_[i] == name) return false;
+    }
+    if (count_ == capacity || depth == max_depth) return true;
+    visited_[count_++] = name;
+    return finds_among(typename Schema<M>::Fields{}, depth + 1);
+  }
+
+ private:
+  static constexpr std::size_t capacity = 256;
+  static constexpr int max_depth = 100;
+
+  template <class... Fields>
+  constexpr bool finds_among(Table<Fields...>, [[maybe_unused]] int depth) {
+    using Children = Table<std::conditional_t<Fields::Facts::type == FieldType::message,
+                                              typename Fields::Facts::Value, void>...>;
+    return !all({!has_rule(Fields::Facts::rules, Rule::required)...}) ||
+           finds_below(Children{}, depth);
+  }
+
+  template <class... Children>
+  constexpr bool finds_below(Table<Children...>, [[maybe_unused]] int depth) {
+    return !all({!finds_in_child<Children>(depth)...});
+  }
+
+  template <class Child>
+  constexpr bool finds_in_child([[maybe_unused]] int depth) {
+    if constexpr (std::is_void_v<Child>) {
+      return false;
+    } else {
+      return finds_in<Child>(depth);
+    }
+  }
+
+  std::string_view visited_[capacity] = {};
+  std::size_t count_ = 0;
+};
+
+template <class M>
+inline constexpr bool can_lack_required = RequiredSearch().finds_in<M>(0);
+
+}
+
+template <class M>
+detail::Byte* Codec<M>::write(const M& message, detail::Byte* p, detail::EncodeState& state,
+                              int depth) {
+  return detail::write_message(detail::BackwardWriter(p, state), message, depth);
+}
+
+template <class M>
+std::uint64_t Codec<M>::measure(const M& message, std::uint64_t size, detail::EncodeState& state,
+                                int depth) {
+  return detail::write_message(detail::SizeCounter(size, state), message, depth);
+}
+
+}
