@@ -5,71 +5,11 @@
 #include <ostream>
 
 #include "internal/io/pinned.hpp"
+#include "internal/io/streams.hpp"
 #include "pieces.hpp"
 #include "records.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
-
-namespace detail {
-
-/// Takes the end of the input out of a stream's state. True if it was there and the stream seeks.
-inline bool forget_end(std::istream& in) {
-  if (!in.eof() || in.bad()) return false;
-  in.clear();
-  const bool seeks = in.tellg() != -1;  // libc++ keeps the end of a file until a seek.
-  in.clear();
-  return seeks;
-}
-
-/// The end of the input is not a failure here, so it neither throws nor stays in the stream's
-/// state, and a file that grows can be read on. A real failure stays, and throws if it should.
-template <std::invocable Read>
-auto read_past_end(std::istream& in, Read read) {
-  const std::ios::iostate throwing = in.exceptions();
-  in.exceptions(std::ios::goodbit);
-  auto result = read();
-  if (forget_end(in)) {
-    result = read();  // That end may be one that the stream met earlier, when it read ahead.
-    forget_end(in);
-  }
-  in.exceptions(throwing);
-  return result;
-}
-
-/// False for a stream that has failed.
-inline bool at_end(std::istream& in) {
-  return read_past_end(in, [&] { return in.peek() == std::istream::traits_type::eof(); }) &&
-         in.good();
-}
-
-/// Reads until `bytes` has `size` of them or the input ends. False if the stream has failed.
-inline bool read_up_to(std::istream& in, std::vector<char>& bytes, std::size_t size) {
-  constexpr std::size_t step = 1 << 16;
-  return read_past_end(in, [&] {
-    while (bytes.size() < size && in.good()) {
-      const std::span<char> room = grow_by(bytes, (std::min)(step, size - bytes.size()), size);
-      in.read(room.data(), static_cast<std::streamsize>(room.size()));
-      bytes.resize(bytes.size() - room.size() + static_cast<std::size_t>(in.gcount()));
-    }
-    return !in.bad() && (in.eof() || !in.fail());
-  });
-}
-
-inline bool write_all(std::ostream& out, Bytes bytes) {
-  const std::string_view text = bytes;
-  return !out.write(text.data(), static_cast<std::streamsize>(text.size())).fail();
-}
-
-inline Error read_failure(std::uint64_t offset) {
-  return Error(ErrorCode::io_failure,
-               {.offset = offset, .hint = "the stream is not open or cannot be read"});
-}
-
-inline Error write_failure() {
-  return Error(ErrorCode::io_failure, {.hint = "the stream is not open or cannot be written"});
-}
-
-}
 
 /// Reads records from a stream, which it borrows, and never reads past the one it returns. It holds
 /// the memory of the largest record. Offsets count from where the stream stood at first.
@@ -131,7 +71,7 @@ class StreamRecordWriter {
 
   /// A stream may find that it cannot write only now, so end with this.
   Result<void> flush() {
-    if (out_->flush().fail()) return detail::write_failure();
+    if (out_->flush().fail() || detail::is_closed_file(*out_)) return detail::write_failure();
     return {};
   }
 
@@ -187,7 +127,7 @@ Result<std::size_t> write_message(std::ostream& out, const M& message,
   std::byte buffer[4096];
   const auto sink = [&out](Bytes piece) { return detail::write_all(out, piece); };
   const Result<std::size_t> size = encode_to_sink(message, buffer, sink, options);
-  if (out.flush().fail()) return detail::write_failure();
+  if (out.flush().fail() || detail::is_closed_file(out)) return detail::write_failure();
   return size;
 }
 

@@ -3,7 +3,9 @@
 
 #include <variant>
 
+#include "internal/read/sorted_entries.hpp"
 #include "internal/reflect/mutate.hpp"
+#include "internal/reflect/same_type.hpp"
 #include "internal/schema/introspect.hpp"
 #include "schema.hpp"
 
@@ -65,9 +67,15 @@ class MessageView {
   explicit MessageView(const MessageDescriptor& type, detail::View view)
       : type_(&type), view_(view) {}
 
-  [[nodiscard]] const MessageDescriptor& descriptor() const { return *type_; }
+  [[nodiscard]] const MessageDescriptor& descriptor() const {
+    WIRESPAN_ASSERT(type_ != nullptr, "a MessageView that refers to nothing was used");
+    return *type_;
+  }
 
-  /// Whether the field would be written.
+  /// Whether the message has such a field, and it would be written.
+  [[nodiscard]] bool is_set(FieldKey key) const { return has(key).value_or(false); }
+  /// The same, but it tells a wrong name from a field that is not set. Like any `Result`, it is
+  /// true if the call worked: the answer is its value.
   Result<bool> has(FieldKey key) const;
   /// A singular field's value, or its default.
   Result<Value> get(FieldKey key) const;
@@ -78,13 +86,15 @@ class MessageView {
 
   /// The same message with its top level read into the arena, so that calls on it are cheap.
   [[nodiscard]] MessageView unpack(Arena& arena) const {
-    return MessageView(*type_, {detail::make_instance(*type_, arena, view_).object});
+    return MessageView(descriptor(), {detail::make_instance(descriptor(), arena, view_).object});
   }
 
   /// The message as its struct, if it is an `M`.
   template <Message M>
   Maybe<M> as() const {
-    return type_->name == type_name<M> ? Maybe<M>(Codec<M>::fill(view_)) : Maybe<M>();
+    return detail::same_type(descriptor(), wirespan::descriptor<M>())
+               ? Maybe<M>(Codec<M>::fill(view_))
+               : Maybe<M>();
   }
 
  private:
@@ -93,7 +103,7 @@ class MessageView {
   /// Calls `read(Instance, field)` for a field whose shape lies from `first` to `last`.
   template <class T>
   Result<T> with_field(FieldKey key, Shape first, Shape last, auto read) const {
-    const auto field = key.in(*type_, first, last);
+    const auto field = key.in(descriptor(), first, last);
     if (!field) return field.error();
     T value{};
     detail::with_instance(*type_, view_, [&](detail::Instance instance) {
@@ -146,7 +156,7 @@ template <class T>
 Maybe<Datum> convert(const FieldDescriptor& field, const T& value) {
   if constexpr (std::same_as<T, MessageView>) {
     const MessageDescriptor* const type = field.message();
-    if (type == nullptr || type->name != value.descriptor().name) return {};
+    if (type == nullptr || !same_type(*type, value.descriptor())) return {};
     const View view = Access::view(value);
     return Datum{.message = view.data != nullptr ? view : View{type->layout.default_instance}};
   } else if constexpr (Text<T>) {
@@ -198,8 +208,9 @@ inline Result<std::span<const Entry<Value, Value>>> MessageView::entries(FieldKe
       key, Shape::map, Shape::map, [&](auto instance, const auto& map) {
         detail::ScratchList<Entry<Value, Value>> list;
         const detail::EntryLayout layout(map);
-        for (const detail::EntryData& entry :
-             detail::sorted_entries(map, instance.view(map), arena)) {
+        const detail::SortedEntries sorted(map, instance.view(map), arena);
+        for (std::size_t i = 0; i < sorted.size(); ++i) {
+          const detail::EntryData entry = sorted[i];
           list.add(arena, {detail::to_value(layout.key, entry.key),
                            detail::to_value(layout.value, entry.value)});
         }

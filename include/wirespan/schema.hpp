@@ -8,5 +8,5 @@
 #include "internal/members/map.hpp"
 #include "internal/members/operators.hpp"
 #include "internal/members/unknown.hpp"
-#include "internal/read/scan.hpp"
+#include "internal/read/filler.hpp"
 #include "internal/schema/extension.hpp"

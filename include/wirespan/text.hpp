@@ -17,7 +17,9 @@ namespace detail {
 
 template <class M>
 struct PrintingNeedsTextHpp {
-  static std::string one_line(const M& message) { return to_text(message, {.one_line = true}); }
+  static std::string one_line(const M& message) {
+    return to_text(message, {.one_line = true, .redact = true});
+  }
 };
 
 }

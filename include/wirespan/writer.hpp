@@ -32,6 +32,35 @@ struct BytesArgument : std::string_view {
   BytesArgument(Source&& source) : std::string_view(Bytes(source)) {}
 };
 
+template <class T>
+inline constexpr bool is_unaligned = false;
+template <class T>
+inline constexpr bool is_unaligned<Unaligned<T>> = true;
+
+/// Whether a range is known to read from `memory`: a decoded field, an array, or a view of either.
+template <class Values>
+bool lies_in(const Values& values, std::span<const Byte> memory) {
+  if constexpr (std::ranges::contiguous_range<const Values> &&
+                std::ranges::sized_range<const Values>) {
+    const std::size_t size =
+        std::ranges::size(values) * sizeof(std::ranges::range_value_t<const Values>);
+    return size != 0 && overlaps(std::ranges::data(values), size, memory);
+  } else if constexpr (MemberTraits<Values>::shape >= Shape::repeated) {
+    const View view = Access::view(values);
+    const std::size_t size = view.size * (view.is_wire() ? 1 : sizeof(typename Values::value_type));
+    return size != 0 && overlaps(view.data, size, memory);
+  } else if constexpr (is_unaligned<Values>) {
+    return !values.empty() &&
+           overlaps(Access::data(values), values.size() * sizeof(*values.begin()), memory);
+  } else if constexpr (requires {
+                         { values.base() } -> std::ranges::range;
+                       }) {
+    return lies_in(values.base(), memory);
+  } else {
+    return false;
+  }
+}
+
 /// How the writer takes a value of type `T`.
 template <class T>
 using Argument = std::conditional_t<std::same_as<T, String>, std::string_view,
@@ -107,6 +136,8 @@ class Writer {
   template <auto Name, std::ranges::input_range Values>
     requires(Facts<Name>::shape >= Shape::repeated)
   void add_all(Values&& values) {
+    if (detail::lies_in(values, at_.state->buffer))
+      return at_.state->raise(ErrorCode::buffer_in_use, name<Name>, at_.depth);
     if constexpr (Facts<Name>::shape == Shape::map) {
       for (auto&& [key, value] : values) add<Name>(key, value);
     } else if constexpr (!Facts<Name>::packed) {
@@ -114,7 +145,7 @@ class Writer {
     } else if constexpr (!detail::ArrayOf<Values, Value<Name>>) {
       add_run<Name>(std::ranges::begin(values), std::ranges::end(values));
     } else if (!std::ranges::empty(values)) {
-      at_.room.begin = detail::append_array<typename Facts<Name>::Code>(
+      at_.room.begin = detail::write_packed_array<typename Facts<Name>::Code>(
           at_.room, *at_.state, Facts<Name>::tag,
           {std::ranges::data(values), std::ranges::size(values)}, name<Name>, at_.depth);
     }
@@ -150,17 +181,22 @@ class Writer {
     const auto valid = validate<M>(bytes, {true, at_.depth, at_.state->extensions});
     if (!valid) return at_.state->raise(valid.error(), at_.depth);
     written_ = all_written;
-    at_.room.begin = detail::append_text(at_.room, *at_.state, 0, bytes, false, nullptr, at_.depth);
+    const detail::Written spliced =
+        detail::write_any_text(at_.room, at_.state->buffer, 0, bytes, false);
+    at_.room.begin = spliced.end;
+    if (spliced.fault != ErrorCode::ok)
+      at_.state->raise_in(at_.room, spliced.fault, nullptr, at_.depth);
   }
 
   /// Merges a struct into this message. It walks the struct twice.
   void merge(const M& message) {
     const EncodeOptions options{.partial = true, .max_depth = at_.depth};
     // Only this encoder can hold the struct against the part of the buffer that is written.
-    const auto size = detail::ForwardEncoder<false>(detail::instance_of(message), options, nullptr)
+    const auto size = detail::GeneralEncoder<false>(detail::instance_of(message), options, nullptr)
                           .measure(at_.state->buffer);
     if (!size) return at_.state->raise(size.error(), at_.depth);
-    if (*size > at_.room.size()) return at_.state->raise(at_.room.why_full(), nullptr, at_.depth);
+    if (*size > at_.room.size())
+      return at_.state->raise_in(at_.room, ErrorCode::buffer_too_small, nullptr, at_.depth);
     if (*size == 0) return;
     written_ = all_written;
     detail::EncodeState part{{at_.room.begin, *size}};

@@ -11,6 +11,10 @@
 #include <utility>
 #include <vector>
 
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 #include "../support/catch.hpp"
 #include "../support/guarded_buffer.hpp"
 
@@ -124,20 +128,31 @@ void check_decoding(View bytes, const Parsed& parsed, std::size_t capacity) {
   }
 }
 
-// Each start of the bytes that ends with a varint, with the rest as room to load from.
+// The first `size` bytes as a run, with the rest as room to load from.
 template <VarintKind K>
-void check_batches(View bytes) {
+void check_run(View bytes, std::size_t size, std::size_t windows) {
   static const support::GuardedBuffer buffer;
-  constexpr std::size_t width = sizeof(portable::Element<K>);
-  for (std::size_t n = 1; n <= std::min(bytes.size(), chosen::batch_bytes); ++n) {
-    if (bytes[n - 1] >= 128) continue;
-    std::array<std::uint8_t, chosen::batch_bytes * width> expected{};
-    const std::size_t count = portable::decode_varints<K>(bytes.data(), n, expected.data(), n);
-    const auto out = buffer.last((n + chosen::batch_spill) * width);
-    const bool right = chosen::decode_batch<K>(bytes.data(), n, bytes.data() + bytes.size(),
-                                               out.data()) == count &&
-                       std::memcmp(out.data(), expected.data(), count * width) == 0;
-    if (!right) FAIL("kind " << static_cast<int>(K) << " in a batch of " << n);
+  using Element = portable::Element<K>;
+  const auto out =
+      buffer.last((windows * chosen::window_size + chosen::run_spill) * sizeof(Element));
+  const Parsed parsed = parse_naively(bytes.first(size));
+  const std::uint8_t* const end = bytes.data() + size;
+  for (const auto decode : {chosen::decode_run<K>, portable::decode_run<K>}) {
+    std::size_t count = 0;
+    bool right = true;
+    const std::uint8_t* p = bytes.data();
+    while (p != end && p != nullptr) {
+      const chosen::DecodedRun run =
+          decode(p, end, bytes.data() + bytes.size(), out.data(), windows);
+      p = run.next;
+      for (std::size_t i = 0; p != nullptr && i < run.count; ++i) {
+        right &= chosen::load<Element>(&out[i * sizeof(Element)]) ==
+                 element_of<K>(parsed.numbers.at(count++));
+      }
+    }
+    right &= parsed.overlong || parsed.cut_short ? p == nullptr
+                                                 : p == end && count == parsed.numbers.size();
+    if (!right) FAIL("kind " << static_cast<int>(K) << " in a run of " << size);
   }
 }
 
@@ -152,11 +167,13 @@ void check_reading(View original, Random& random) {
     for (const auto count_varints : {chosen::count_varints, portable::count_varints}) {
       REQUIRE(count_varints(bytes.data(), bytes.size()) == count);
     }
-    if (!parsed.overlong && bytes.size() >= 60 && bytes.size() <= 80) {
-      check_batches<VarintKind::s32>(bytes);
-      check_batches<VarintKind::zigzag32>(bytes);
-      check_batches<VarintKind::u64>(bytes);
-      check_batches<VarintKind::zigzag64>(bytes);
+    for (const std::size_t size :
+         {bytes.size(), below(random, bytes.size() + 1), below(random, bytes.size() / 4 + 1)}) {
+      const std::size_t windows = 1 + below(random, 4);
+      check_run<VarintKind::s32>(bytes, size, windows);
+      check_run<VarintKind::zigzag32>(bytes, size, windows);
+      check_run<VarintKind::u64>(bytes, size, windows);
+      check_run<VarintKind::zigzag64>(bytes, size, windows);
     }
     const auto fewer = below(random, count + 1);
     for (const std::size_t capacity : {count, count + 9, fewer}) {
@@ -233,12 +250,21 @@ bool check_utf8(View text) {
 }  // namespace
 
 TEST_CASE("the vector path is the one under test, where there is one") {
+  std::string expected = "portable";
 #if defined(__x86_64__) && defined(__linux__)
-  if (!chosen::avx2::available_with_fast_bmi2()) WARN("this processor takes the portable path");
-  STATIC_REQUIRE(chosen::blocks::InstructionSet<chosen::avx2::Isa>);
+  // The processor's own word, and not the compiler's, which the dispatch relies on.
+  const auto has = [](unsigned leaf, std::size_t which, unsigned bits) {
+    std::array<unsigned, 4> words{};
+    return __get_cpuid_count(leaf, 0, words.data(), &words[1], &words[2], &words[3]) != 0 &&
+           (words.at(which) & bits) == bits;
+  };
+  if (has(7, 1, bit_AVX2 | bit_BMI | bit_BMI2) && has(1, 2, bit_POPCNT | bit_OSXSAVE) &&
+      has(0x80000001, 2, bit_LZCNT))
+    expected = "avx2";
 #elif defined(__AARCH64EL__)
-  STATIC_REQUIRE(chosen::blocks::InstructionSet<chosen::neon::Isa>);
+  expected = "neon";
 #endif
+  CHECK(chosen::kernel_path() == expected);
 }
 
 TEST_CASE("packed varints are checked, counted and decoded at every length") {

@@ -91,7 +91,9 @@ TEST_CASE("encoding over what the message refers to gives an error or the right 
         static_cast<std::size_t>(reinterpret_cast<const std::uint8_t*>(&knot) - memory.data());
     const std::size_t start = 16 + dice.below(root - 16 + sizeof knot);
     const Room buffer = Room(memory).subspan(start, expected.size() + dice.below(20));
-    wirespan::detail::unpoison(memory.data(), memory.size());
+#if defined(WIRESPAN_ASAN)
+    wirespan::detail::mark_for_asan(memory.data(), memory.size(), true);
+#endif
     const auto result = wirespan::encode(knot, buffer, options_for(canonical));
     if (result) expect_same(wirespan::Bytes(*result), expected, "the bytes");
     expect(result || result.error().code() == ErrorCode::buffer_in_use, "the error is the overlap");

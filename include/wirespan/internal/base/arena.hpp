@@ -26,17 +26,16 @@ concept MemoryResource = requires(R& resource, void* block, std::size_t size) {
 template <class T>
 concept Plain = std::is_trivially_copyable_v<T> && alignof(T) <= 8;
 
-inline void poison([[maybe_unused]] const void* memory, [[maybe_unused]] std::size_t size) {
-#if defined(WIRESPAN_ASAN)
-  __asan_poison_memory_region(memory, size);
-#endif
-}
+/// Tells a sanitizer whether memory may be used.
+using MarkMemory = void (*)(const void* memory, std::size_t size, bool usable);
 
-inline void unpoison([[maybe_unused]] const void* memory, [[maybe_unused]] std::size_t size) {
 #if defined(WIRESPAN_ASAN)
-  __asan_unpoison_memory_region(memory, size);
-#endif
+inline void mark_for_asan(const void* memory, std::size_t size, bool usable) {
+  (usable ? __asan_unpoison_memory_region : __asan_poison_memory_region)(memory, size);
 }
+#endif
+
+class Scratch;
 
 }
 
@@ -53,7 +52,9 @@ class Arena {
   /// Takes blocks from a `std::pmr::memory_resource`, which must outlive it.
   template <detail::MemoryResource Resource>
   explicit Arena(Resource* resource)
-      : upstream_{resource, resource_allocate<Resource>, resource_release<Resource>} {}
+      : upstream_{resource, resource_allocate<Resource>, resource_release<Resource>} {
+    WIRESPAN_ASSERT(resource != nullptr, "an Arena was given a null resource");
+  }
 
   /// Uses this buffer and nothing else.
   template <detail::ByteBuffer Buffer>
@@ -68,23 +69,18 @@ class Arena {
   Arena(Arena&& other) noexcept
       : upstream_(other.upstream_),
         handler_(other.handler_),
+        mark_(other.mark_),
         state_(std::exchange(other.state_, {})) {}
   Arena& operator=(Arena&& other) noexcept {
     Arena taken(std::move(other));
     std::swap(upstream_, taken.upstream_);
     std::swap(handler_, taken.handler_);
+    std::swap(mark_, taken.mark_);
     std::swap(state_, taken.state_);
     return *this;
   }
 
-  ~Arena() {
-    for (Block* block = state_.first; block != nullptr;) {
-      const Block header = *block;
-      detail::unpoison(block, header.size);
-      if (upstream_.release != nullptr) upstream_.release(upstream_.resource, block, header.size);
-      block = header.next;
-    }
-  }
+  ~Arena() { release_from(state_.first); }
 
   /// Without a handler, or if it returns, exhaustion aborts.
   void on_exhaustion(ExhaustionHandler handler) { handler_ = handler; }
@@ -92,10 +88,11 @@ class Arena {
   /// Ends the life of all that was handed out, and keeps the blocks for reuse.
   void reset() {
     for (Block* block = state_.first; block != nullptr; block = block->next) {
-      detail::poison(block + 1, block->size - sizeof(Block));
+      mark(block + 1, block->size - sizeof(Block), false);
       if (block == state_.current) break;
     }
     if (state_.first != nullptr) enter(state_.first);
+    state_.note = nullptr;
   }
 
   /// Uninitialised memory for `count` objects of `size` bytes, aligned to 8.
@@ -109,7 +106,7 @@ class Arena {
     detail::Byte* const memory = state_.next;
     state_.next += rounded;
     state_.room -= rounded;
-    detail::unpoison(memory, count * size);
+    mark(memory, count * size, true);
     return memory;
   }
 
@@ -178,6 +175,9 @@ class Arena {
   }
 
  private:
+  friend struct detail::Access;
+  friend class detail::Scratch;
+
   template <class Element, class Source>
   Element lasting(const Source& value) {
     if constexpr (detail::Text<Element> && !detail::Lasting<Source>) {
@@ -205,6 +205,7 @@ class Arena {
     std::size_t room = 0;
     Block* first = nullptr;
     Block* current = nullptr;
+    void* note = nullptr;  ///< In the arena, for `OpenRuns`.
   };
 
   static void* heap_allocate(void*, std::size_t size) { return operator new(size, std::nothrow); }
@@ -236,18 +237,51 @@ class Arena {
   void add_block(void* memory, std::size_t size) {
     Block*& link = state_.current != nullptr ? state_.current->next : state_.first;
     link = new (memory) Block{link, size};
-    detail::poison(link + 1, size - sizeof(Block));
+    mark(link + 1, size - sizeof(Block), false);
     enter(link);
   }
 
-  WIRESPAN_NOINLINE void find_room(std::size_t size) {
-    while (state_.current != nullptr && state_.current->next != nullptr) {
-      enter(state_.current->next);
-      if (size <= state_.room) return;
+  void mark(const void* memory, std::size_t size, bool usable) const {
+    if (WIRESPAN_UNLIKELY(mark_ != nullptr)) mark_(memory, size, usable);
+  }
+
+  /// Gives back a block and those after it. Returns the size of the largest.
+  std::size_t release_from(Block* block) {
+    std::size_t largest = 0;
+    while (block != nullptr) {
+      const Block header = *block;
+      if (header.size > largest) largest = header.size;
+      mark(block, header.size, true);
+      if (upstream_.release != nullptr) upstream_.release(upstream_.resource, block, header.size);
+      block = header.next;
     }
-    std::size_t block_size =
-        state_.current != nullptr ? state_.current->size * 2 : first_block_size;
-    if (block_size > largest_growth) block_size = largest_growth;
+    return largest;
+  }
+
+  /// Goes on to a spare block that has this much room, if there is one.
+  bool enter_spare(std::size_t size) {
+    for (Block** link = &state_.current->next; *link != nullptr; link = &(*link)->next) {
+      Block* const spare = *link;
+      if (size > spare->size - sizeof(Block)) continue;
+      *link = spare->next;
+      spare->next = std::exchange(state_.current->next, spare);
+      enter(spare);
+      return true;
+    }
+    return false;
+  }
+
+  WIRESPAN_NOINLINE void find_room(std::size_t size) {
+    std::size_t block_size = first_block_size;
+    if (state_.current != nullptr) {
+      if (enter_spare(size)) return;
+      block_size =
+          state_.current->size < largest_growth / 2 ? state_.current->size * 2 : largest_growth;
+      // Outgrown blocks would pile up over the rounds of a reused arena. Their successor is larger
+      // by half, as a resource may not reuse what it gets back.
+      const std::size_t outgrown = release_from(std::exchange(state_.current->next, nullptr));
+      if (block_size < outgrown + outgrown / 2) block_size = outgrown + outgrown / 2;
+    }
     if (block_size < size + sizeof(Block)) block_size = size + sizeof(Block);
     void* const memory = upstream_.allocate != nullptr
                              ? upstream_.allocate(upstream_.resource, block_size)
@@ -263,6 +297,12 @@ class Arena {
 
   Upstream upstream_;
   ExhaustionHandler handler_ = nullptr;
+// Each arena carries the choice, so that files with and without ASan can be linked together.
+#if defined(WIRESPAN_ASAN)
+  detail::MarkMemory mark_ = detail::mark_for_asan;
+#else
+  detail::MarkMemory mark_ = nullptr;
+#endif
   State state_;
 };
 

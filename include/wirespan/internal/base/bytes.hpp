@@ -68,7 +68,10 @@ class Unaligned {
   [[nodiscard]] iterator begin() const { return iterator(data_); }
   [[nodiscard]] iterator end() const { return iterator(data_ + size_ * sizeof(T)); }
   /// Requires `index < size()`.
-  T operator[](std::size_t index) const { return *iterator(data_ + index * sizeof(T)); }
+  T operator[](std::size_t index) const {
+    WIRESPAN_ASSERT(index < size_, "an index lies past the end of an Unaligned");
+    return *iterator(data_ + index * sizeof(T));
+  }
 
   /// Copies as many values as fit, and returns how many.
   std::size_t copy_to(std::span<T> out) const {
@@ -79,6 +82,7 @@ class Unaligned {
 
  private:
   friend class Bytes;
+  friend struct detail::Access;
   Unaligned(const detail::Byte* data, std::size_t count) : data_(data), size_(count) {}
 
   const detail::Byte* data_ = nullptr;
@@ -91,9 +95,12 @@ class Unaligned {
 class Bytes {
  public:
   constexpr Bytes() = default;
-  Bytes(const void* first, std::size_t count) : text_(static_cast<const char*>(first), count) {}
+  Bytes(const void* first, std::size_t count) : text_(static_cast<const char*>(first), count) {
+    WIRESPAN_ASSERT(first != nullptr || count == 0, "Bytes was given a null pointer with a size");
+  }
 
-  /// A string literal, with the NULs inside it and without the one at its end.
+  /// A string literal, with the NULs inside it and without the one at its end. Any other array of
+  /// `const char` loses a last zero too: use `Bytes(array, size)` for binary data.
   template <std::size_t N>
   constexpr Bytes(const char (&literal)[N]) : text_(literal, literal[N - 1] == 0 ? N - 1 : N) {}
   template <std::size_t N>

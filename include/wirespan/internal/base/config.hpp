@@ -54,14 +54,6 @@
 #define WIRESPAN_UNLIKELY(condition) (condition)
 #endif
 
-// A precondition that only the caller's code can break, never its input.
-#if defined(NDEBUG)
-#define WIRESPAN_ASSERT(condition, reason) static_cast<void>(0)
-#else
-#define WIRESPAN_ASSERT(condition, reason) \
-  ((condition) ? static_cast<void>(0) : ::wirespan::detail::abort_because("wirespan: " reason "\n"))
-#endif
-
 namespace wirespan {
 inline namespace WIRESPAN_ABI {}
 }  // namespace wirespan

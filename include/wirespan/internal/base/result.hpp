@@ -2,29 +2,22 @@
 #pragma once
 
 #include <concepts>
-#include <cstdio>
-#include <cstdlib>
 #include <iterator>
 #include <utility>
 
+#include "assert.hpp"
 #include "error.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
 
-/// Ends the program. Firmware gets no words, as its `fputs` would link an allocator.
-[[noreturn]] WIRESPAN_COLD inline void abort_because([[maybe_unused]] const char* reason) {
-#if defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
-  static_cast<void>(std::fputs(reason, stderr));
-#endif
-  std::abort();
-}
-
 /// The library's key to the insides of its own types.
 struct Access {
   static constexpr auto& view(auto& member) { return member.view_; }
   static constexpr auto& value(auto& holder) { return holder.value_; }
+  static constexpr auto data(const auto& range) { return range.data_; }
+  static constexpr auto& state(auto& arena) { return arena.state_; }
   static ErrorDetails details(const Error& error) { return error.details(); }
 };
 

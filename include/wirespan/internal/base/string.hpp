@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "config.hpp"
+#include "assert.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -27,7 +27,9 @@ concept Textual =
 class String : public std::string_view {
  public:
   constexpr String() = default;
-  constexpr String(const char* text, std::size_t count) : std::string_view(text, count) {}
+  constexpr String(const char* text, std::size_t count) : std::string_view(text, count) {
+    WIRESPAN_ASSERT(text != nullptr || count == 0, "String was given a null pointer with a size");
+  }
 
   template <detail::Textual T>
     requires(detail::Lasting<T> && !std::same_as<std::remove_cvref_t<T>, String>)

@@ -1,11 +1,13 @@
 // The growing text of a printer, and the spelling of numbers in it.
 #pragma once
 
+#include <cfenv>
 #include <charconv>
 #include <cmath>
 #include <limits>
 
 #include "../read/cursors.hpp"
+#include "real.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
@@ -36,6 +38,8 @@ WIRESPAN_INLINE char* fill_spaces(char* to, std::size_t count) {
 /// A string that is written through a pointer: ask for `room`, write, and `advance_to` the end.
 class TextBuffer {
  public:
+  static constexpr std::size_t longest_number = 32;
+
   TextBuffer() = default;
   TextBuffer(const TextBuffer&) = delete;
   TextBuffer& operator=(const TextBuffer&) = delete;
@@ -76,9 +80,8 @@ class TextBuffer {
   /// Whatever `std::to_chars` takes.
   template <class... Format>
   void write_number(auto value, Format... format) {
-    constexpr std::size_t longest = 32;
-    char* const first = room(longest);
-    next_ = std::to_chars(first, first + longest, value, format...).ptr;
+    char* const first = room(longest_number);
+    next_ = std::to_chars(first, first + longest_number, value, format...).ptr;
   }
 
   [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(next_ - text_.data()); }
@@ -103,10 +106,6 @@ class TextBuffer {
   char* end_ = next_;
 };
 
-inline float float_of(std::uint64_t bits) {
-  return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-}
-
 /// A `Datum::bits` of an integer type, an enum or a bool.
 inline void write_integer(TextBuffer& out, FieldType type, std::uint64_t bits) {
   if (type == FieldType::boolean) {
@@ -121,23 +120,39 @@ inline void write_integer(TextBuffer& out, FieldType type, std::uint64_t bits) {
 /// As libprotobuf prints it: `%g` with 6 or 15 digits if they give the value back, and otherwise
 /// with 9 or 17. A subnormal float always gets 9.
 template <std::floating_point T>
-void write_real(TextBuffer& out, T value) {
+WIRESPAN_NOINLINE void write_finite(TextBuffer& out, BitsOf<T> bits, bool may_be_brief) {
   using Limits = std::numeric_limits<T>;
-  if (std::isnan(value)) return out.write("nan");
+  const auto value = std::bit_cast<T>(bits);
   char shortest[32];
   const char* const end =
       std::to_chars(shortest, shortest + sizeof shortest, value, std::chars_format::scientific).ptr;
   int digits = 0;
   for (const char* p = shortest; p != end && *p != 'e'; ++p) digits += *p >= '0' ? 1 : 0;
-  const bool brief = digits <= Limits::digits10 &&
-                     !(std::same_as<T, float> && std::fpclassify(value) == FP_SUBNORMAL);
+  const bool brief = may_be_brief && digits <= Limits::digits10;
   out.write_number(value, std::chars_format::general,
                    brief ? Limits::digits10 : Limits::max_digits10);
 }
 
-/// Writes `text` between double quotes. A byte for which `Escapes::needed` holds is written by
-/// `Escapes::write`, in at most `Escapes::longest` characters. `Escapes::suspects` marks the high
-/// bit of at least one byte of a word that has such a byte.
+inline void write_real(TextBuffer& out, Real number) {
+  if (number.is_nan()) return out.write("nan");
+  if (!number.is_finite()) return out.write(number.is_negative() ? "-inf" : "inf");
+  if (number.is_zero()) return out.write(number.is_negative() ? "-0" : "0");
+  static_cast<void>(out.room(TextBuffer::longest_number));  // So that nothing below can throw.
+  std::fenv_t environment;
+  const bool subnormal = number.is_subnormal();
+  if (subnormal) std::fegetenv(&environment), std::fesetenv(FE_DFL_ENV);
+  if (number.is_float()) {
+    write_finite<float>(out, static_cast<std::uint32_t>(number.bits()), !subnormal);
+  } else {
+    write_finite<double>(out, number.bits(), true);
+  }
+  if (subnormal) std::fesetenv(&environment);
+}
+
+/// Writes `text` between double quotes. At a byte for which `Escapes::needed` holds,
+/// `Escapes::write` takes one or more bytes, and writes at most `Escapes::longest` characters for
+/// each. `Escapes::suspects` marks the high bit of at least one byte of a word that has such a
+/// byte.
 template <class Escapes>
 void write_quoted(TextBuffer& out, std::string_view text) {
   const auto is_plain = [](const Byte* eight) {
@@ -146,7 +161,7 @@ void write_quoted(TextBuffer& out, std::string_view text) {
   out.write('"');
   while (!text.empty()) {
     const std::size_t part = (std::min)(text.size(), std::size_t{1024});
-    char* to = out.room(part * Escapes::longest);
+    char* to = out.room((part + 3) * Escapes::longest);
     const Byte* p = first_byte(text);
     const Byte* const end = p + part;
     for (; end - p > 8 && is_plain(p); p += 8, to += 8) std::memcpy(to, p, 8);
@@ -155,15 +170,15 @@ void write_quoted(TextBuffer& out, std::string_view text) {
       std::memcpy(to - 8, end - 8, 8);
       p = end;
     }
-    for (; p != end; ++p) {
+    while (p < end) {
       if (Escapes::needed(*p)) {
-        to = Escapes::write(to, *p);
+        to = Escapes::write(to, p, first_byte(text) + text.size());
       } else {
-        *to++ = static_cast<char>(*p);
+        *to++ = static_cast<char>(*p++);
       }
     }
     out.advance_to(to);
-    text.remove_prefix(part);
+    text.remove_prefix(distance(first_byte(text), p));
   }
   out.write('"');
 }

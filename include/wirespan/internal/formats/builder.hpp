@@ -2,6 +2,8 @@
 // syntax.
 #pragma once
 
+#include <map>
+
 #include "../reflect/mutate.hpp"
 #include "../reflect/owned.hpp"
 #include "../write/general.hpp"
@@ -14,21 +16,25 @@ struct Draft {
   MutableInstance message;
   int depth;  ///< The levels that may still be opened.
   std::size_t first_extension;
-  std::size_t last_field = 0;  ///< Where the search for the next name starts.
 };
 
 /// A field or an extension that is about to get a value, and the instance that will hold it.
 struct Target {
   const FieldDescriptor* field = nullptr;
   MutableInstance owner{};
-  int depth = 0;  ///< Of the owner.
+  int depth = 0;          ///< Of the owner.
+  bool* given = nullptr;  ///< For an extension: a flag for the parser, false at first.
 };
 
 /// Fills messages in an arena. Places are offsets in the source, and errors go there too.
 class Builder {
  public:
   Builder(Source& source, Arena& target, const ParseOptions& settings)
-      : arena(target), options(settings), source_(source) {}
+      : arena(target),
+        options(settings),
+        types(settings.types),
+        source_(source),
+        known_extensions_(settings.extensions) {}
 
   [[nodiscard]] Draft begin(MutableInstance message, int depth) const {
     return {message, depth, extensions_.size()};
@@ -42,7 +48,7 @@ class Builder {
   }
 
   /// For the root and what an Any holds. Where parts may merge, only now is a field missing.
-  bool finish_whole(Instance message, std::size_t place) {
+  WIRESPAN_NOINLINE bool finish_whole(Instance message, std::size_t place) {
     if (!options.merge) return true;
     const Result<void> complete =
         validate_required(message, source_.text.size(),
@@ -54,54 +60,38 @@ class Builder {
     return depth >= 0 || source_.fail(place, {describe(ErrorCode::too_deep)});
   }
 
-  /// The first field that `matches`. Fields mostly come in order, so it starts at the last one.
-  template <std::predicate<const FieldDescriptor&> Matches>
-  static Target find_field(Draft& draft, Matches matches) {
-    const std::span<const FieldDescriptor> fields = draft.message.type->fields;
-    std::size_t index = draft.last_field;
-    for (std::size_t left = fields.size(); left != 0; --left) {
-      if (matches(fields[index])) {
-        draft.last_field = index;
-        return {&fields[index], draft.message, draft.depth};
-      }
-      if (++index == fields.size()) index = 0;
-    }
-    return {};
-  }
-
   /// A listed extension by the name between its brackets. Its value waits in a holder.
   WIRESPAN_NOINLINE Target find_extension(const Draft& draft, std::string_view name) {
     const MessageDescriptor& type = *draft.message.type;
-    for (const ExtensionDescriptor& known : options.extensions) {
-      const FieldDescriptor& field = known.field();
-      if (!known.extends(type) || (name != field.name && name != bracketed_name(type, field))) {
-        continue;
-      }
-      std::size_t i = draft.first_extension;
-      while (i != extensions_.size() && extensions_[i].type != &known.holder()) ++i;
-      if (i == extensions_.size()) extensions_.push_back(make_instance(known.holder(), arena));
-      return {&field, extensions_[i], draft.depth - (type.message_set ? 1 : 0)};
-    }
-    return {};
+    const auto names_of = [](const ExtensionDescriptor& known) {
+      return std::array{known.field().name, bracketed_name(known.extendee(), known.field())};
+    };
+    const ExtensionDescriptor* const known = known_extensions_.find(
+        name, names_of, [&](const ExtensionDescriptor& named) { return named.extends(type); });
+    if (known == nullptr) return {};
+    Held& held = extensions_[{draft.first_extension, known->field().number}];
+    if (held.holder.type == nullptr) held.holder = make_instance(known->holder(), arena);
+    if (held.holder.type != &known->holder()) return {};  // Another listed one has its number.
+    return {&known->field(), held.holder, draft.depth - (type.message_set ? 1 : 0), &held.given};
   }
 
   WIRESPAN_COLD bool no_such_field(const Draft& draft, std::string_view name, std::size_t place) {
-    return source_.fail(place, {draft.message.type->name, " has no field ", excerpt(name)});
+    return source_.fail(place, {draft.message.type->name, " has no field ", source_.excerpt(name)});
   }
 
   WIRESPAN_COLD bool no_such_extension(const Draft& draft, std::string_view name,
                                        std::size_t place) {
-    return source_.fail(
-        place, {draft.message.type->name, " has no extension ", excerpt(name), " in .extensions"});
+    return source_.fail(place, {draft.message.type->name, " has no extension ",
+                                source_.excerpt(name), " in .extensions"});
   }
 
   WIRESPAN_COLD bool no_such_type(std::string_view url, std::size_t place) {
-    return source_.fail(place, {"the type ", excerpt(url), " is not in .types"});
+    return source_.fail(place, {"the type ", source_.excerpt(url), " is not in .types"});
   }
 
   WIRESPAN_COLD bool no_such_value(const FieldDescriptor& field, std::string_view name,
                                    std::size_t place) {
-    return source_.fail(place, {field.enumeration->name, " has no value ", excerpt(name)});
+    return source_.fail(place, {field.enumeration->name, " has no value ", source_.excerpt(name)});
   }
 
   WIRESPAN_COLD bool given_twice(const FieldDescriptor& field, std::size_t place) {
@@ -150,26 +140,29 @@ class Builder {
 
   Arena& arena;
   const ParseOptions& options;
+  TypeLookup types;
 
  private:
+  struct Held {
+    MutableInstance holder{};
+    bool given = false;
+  };
   WIRESPAN_NOINLINE bool validate_own_fields(Instance message, std::size_t place) {
     if (options.partial || options.merge) return true;
     ErrorDetails details;
-    for (const FieldDescriptor& field : message.type->fields) {
-      if (field.has(Rule::required) && !message.has(field)) details.add_missing(field.name.data());
-    }
-    return details.missing_count == 0 ||
+    return !note_missing(message, details) ||
            source_.fail(place, {Error(ErrorCode::missing_required, details).message()});
   }
 
   bool append_encoding(std::string& bytes, Instance message, std::size_t place) {
     Output out;
-    const auto size = encode_forward<false>(message, {.partial = true, .max_depth = depth_ceiling},
-                                            {}, [&](std::size_t needed) -> Result<Output*> {
-                                              bytes.resize(bytes.size() + needed);
-                                              out = Output(writable(bytes).last(needed));
-                                              return &out;
-                                            });
+    const auto size =
+        encode_generally<false>(message, {.partial = true, .max_depth = depth_ceiling}, {},
+                                [&](std::size_t needed) -> Result<Output*> {
+                                  bytes.resize(bytes.size() + needed);
+                                  out = Output(writable(bytes).last(needed));
+                                  return &out;
+                                });
     return size || source_.fail(place, {size.error().message()});
   }
 
@@ -180,33 +173,30 @@ class Builder {
     const Instance child{field.message(), holder.get(field).message.begin()};
     if (!append_encoding(content, child, place)) return false;
     Arena scratch;
-    const View item = write_to_arena(scratch, [&](Output& out) {
+    const Maybe<View> item = write_to_arena(scratch, [&](Output& out) {
       open_message_set_item(out, field.number, content.size());
       out.payload(range_of(content));
       out.close(message_set_item_tag);
     });
-    bytes += as_text(item.begin(), item.end());
-    return item.size != 0 || source_.fail(place, {describe(ErrorCode::too_large)});
+    if (item) bytes += as_text(item->begin(), item->end());
+    return item || source_.fail(place, {describe(ErrorCode::too_large)});
   }
 
   WIRESPAN_NOINLINE bool store_extensions(const Draft& draft, std::size_t place) {
-    const std::span<MutableInstance> holders =
-        std::span(extensions_).subspan(draft.first_extension);
-    std::sort(holders.begin(), holders.end(), [](MutableInstance a, MutableInstance b) {
-      return a.type->fields[0].number < b.type->fields[0].number;
-    });
+    const auto first = extensions_.lower_bound({draft.first_extension, 0});
     std::string bytes;
-    for (const MutableInstance holder : holders) {
+    for (auto at = first; at != extensions_.end(); ++at) {
+      const MutableInstance holder = at->second.holder;
       if (!(draft.message.type->message_set ? append_item(bytes, holder, place)
                                             : append_encoding(bytes, holder, place))) {
         return false;
       }
     }
-    extensions_.resize(draft.first_extension);
+    extensions_.erase(first, extensions_.end());
     return bytes.empty() || append_unknown(draft.message, bytes, place);
   }
 
-  /// Unknown fields are kept in a block that doubles, as merging can come back to them many times.
+  /// Unknown fields are kept in an array that doubles, as merging can come back to them many times.
   bool append_unknown(MutableInstance message, std::string_view bytes, std::size_t place) {
     const View old = message.unknown_fields();
     const std::size_t size = old.size + bytes.size();
@@ -223,7 +213,9 @@ class Builder {
   }
 
   Source& source_;
-  std::vector<MutableInstance> extensions_;  ///< The holders of every open draft.
+  NameLookup<ExtensionDescriptor> known_extensions_;
+  /// The holders of every open draft, by its `first_extension` and their number.
+  std::map<std::pair<std::size_t, std::uint32_t>, Held> extensions_;
 };
 
 /// The index of the element that is being added, for an error's path.
@@ -248,12 +240,6 @@ constexpr std::string_view describe_integer(FieldType type) {
   return is_signed(type) ? "a 32-bit integer" : "an unsigned 32-bit integer";
 }
 
-/// `Datum::bits` of the nearest float or double. Too large for a float is infinite.
-inline std::uint64_t bits_of_real(FieldType type, double value) {
-  if (type == FieldType::float64) return std::bit_cast<std::uint64_t>(value);
-  return std::bit_cast<std::uint32_t>(static_cast<float>(value));
-}
-
 /// Runs a parser that is written once for all messages.
 template <class Parser>
 Result<void, ParseError> parse_into(MutableInstance root, std::string_view text, Arena& arena,
@@ -270,7 +256,7 @@ Result<void, ParseError> parse_into(MutableInstance root, std::string_view text,
 
 template <class Parser, Message M>
 Result<M, ParseError> parse(std::string_view text, Arena& arena, const ParseOptions& options) {
-  M message{};
+  M message = default_instance<M>;
   const auto parsed = parse_into<Parser>(mutable_instance_of(message), text, arena, options);
   if (!parsed) return parsed.error();
   return message;
@@ -279,6 +265,7 @@ Result<M, ParseError> parse(std::string_view text, Arena& arena, const ParseOpti
 template <class Parser, Message M>
 Result<Owned<M>, ParseError> parse(std::string_view text, const ParseOptions& options) {
   Owned<M> owned;
+  *owned = default_instance<M>;
   const auto parsed = parse_into<Parser>(mutable_instance_of(*owned), text, owned.arena(), options);
   if (!parsed) return parsed.error();
   return owned;

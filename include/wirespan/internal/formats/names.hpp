@@ -18,18 +18,75 @@ inline constexpr std::array<detail::DescriptorGetter, sizeof...(M)> types{&Codec
 
 namespace detail {
 
-inline bool is_any(const MessageDescriptor& type) {
-  return type.name == "google.protobuf.Any" && type.fields.size() == 2;
+/// What stands in the place of a value that must not be logged.
+inline constexpr std::string_view redaction = "[REDACTED]";
+
+/// Whether a type has just these fields, numbered from 1. A name alone says nothing of a layout.
+inline bool has_fields(const MessageDescriptor& type, Shape shape,
+                       std::initializer_list<FieldType> kinds) {
+  std::uint32_t number = 0;
+  return std::equal(
+      type.fields.begin(), type.fields.end(), kinds.begin(), kinds.end(),
+      [&](const FieldDescriptor& field, FieldType kind) {
+        const Shape found = field.shape == Shape::optional ? Shape::implicit : field.shape;
+        const bool text = kind == FieldType::string && field.type == FieldType::bytes;
+        return field.number == ++number && (field.type == kind || text) && found == shape;
+      });
 }
 
+inline bool is_any(const MessageDescriptor& type) {
+  return type.name == "google.protobuf.Any" &&
+         has_fields(type, Shape::implicit, {FieldType::string, FieldType::string});
+}
+
+/// Finds the items of a caller's list by name. It searches the list a few times, and then indexes
+/// it.
+template <class Item>
+class NameLookup {
+ public:
+  explicit NameLookup(std::span<const Item> items) : items_(items) {}
+
+  /// The first item that is `accepted` and for which `names_of`, an array, has `name`.
+  const Item* find(std::string_view name, auto names_of,
+                   std::predicate<const Item&> auto accepted) {
+    if (items_.size() <= longest_unindexed_list || ++searches_ <= 8) {
+      for (const Item& item : items_) {
+        for (const std::string_view known : names_of(item)) {
+          if (known == name && accepted(item)) return &item;
+        }
+      }
+      return nullptr;
+    }
+    if (sorted_.empty()) {
+      for (const Item& item : items_) {
+        for (const std::string_view known : names_of(item)) sorted_.emplace_back(known, &item);
+      }
+      std::sort(sorted_.begin(), sorted_.end());
+    }
+    auto at = std::partition_point(sorted_.begin(), sorted_.end(),
+                                   [name](const auto& known) { return known.first < name; });
+    for (; at != sorted_.end() && at->first == name; ++at) {
+      if (accepted(*at->second)) return at->second;
+    }
+    return nullptr;
+  }
+
+ private:
+  std::span<const Item> items_;
+  std::size_t searches_ = 0;
+  std::vector<std::pair<std::string_view, const Item*>> sorted_;
+};
+
+using TypeLookup = NameLookup<DescriptorGetter>;
+
 /// The listed type that is named after the last slash of `url`, or null.
-inline DescriptorGetter find_type(Types known, std::string_view url) {
+WIRESPAN_NOINLINE inline DescriptorGetter find_type(TypeLookup& known, std::string_view url) {
   const std::size_t slash = url.rfind('/');
   if (slash == std::string_view::npos) return nullptr;
-  for (const DescriptorGetter type : known) {
-    if (type().name == url.substr(slash + 1)) return type;
-  }
-  return nullptr;
+  const DescriptorGetter* const found = known.find(
+      url.substr(slash + 1), [](DescriptorGetter type) { return std::array{type().name}; },
+      [](DescriptorGetter) { return true; });
+  return found != nullptr ? *found : nullptr;
 }
 
 /// Whether a full name stands directly inside `scope`.
@@ -83,20 +140,6 @@ inline View view_of_encoding(std::string_view bytes) {
   const Range range = range_of(bytes);
   return bytes.empty() ? View{} : View::of_wire(range, range.end);
 }
-
-/// An arena for each level of a recursion, so that scratch is reused while it is in the cache.
-class ScratchLevels {
- public:
-  /// Ends the life of what was taken from this level before.
-  Arena& fresh(std::size_t level) {
-    while (arenas_.size() <= level) arenas_.push_back(std::make_unique<Arena>());
-    arenas_[level]->reset();
-    return *arenas_[level];
-  }
-
- private:
-  std::vector<std::unique_ptr<Arena>> arenas_;
-};
 
 }
 }

@@ -58,15 +58,29 @@ constexpr bool is_continuation(char c) { return (static_cast<Byte>(c) & 0xc0) ==
 
 inline bool is_utf8_text(std::string_view text) { return is_utf8(first_byte(text), text.size()); }
 
-/// A piece of the input, made short and safe to show.
-WIRESPAN_COLD inline std::string excerpt(std::string_view text) {
-  std::size_t size = (std::min)(text.size(), std::size_t{100});
-  while (size != 0 && size != text.size() && is_continuation(text[size])) --size;
-  const std::string escaped = is_utf8_text(text.substr(0, size))
-                                  ? absl::Utf8SafeCEscape({text.data(), size})
-                                  : absl::CEscape({text.data(), size});
-  return std::string("\"").append(escaped).append(size == text.size() ? "\"" : "...\"");
-}
+/// Quotes the input for the cause of an error, and can take that back.
+class Excerpts {
+ public:
+  /// A part of the input, made short and safe to show.
+  WIRESPAN_COLD const std::string& of(std::string_view text) {
+    std::size_t size = (std::min)(text.size(), std::size_t{100});
+    while (size != 0 && size != text.size() && is_continuation(text[size])) --size;
+    const std::string escaped = is_utf8_text(text.substr(0, size))
+                                    ? absl::Utf8SafeCEscape({text.data(), size})
+                                    : absl::CEscape({text.data(), size});
+    return last_.assign("\"").append(escaped).append(size == text.size() ? "\"" : "...\"");
+  }
+
+  /// For an error that turns out to lie in a field with `debug_redact`.
+  WIRESPAN_COLD void redact(std::string& cause) {
+    const std::size_t at = last_.empty() ? std::string::npos : cause.rfind(last_);
+    if (at != std::string::npos) cause.replace(at, last_.size(), redaction);
+    last_.clear();
+  }
+
+ private:
+  std::string last_;
+};
 
 /// The input of a parser, and the first thing found wrong with it. All that fails returns false.
 class Source {
@@ -95,13 +109,19 @@ class Source {
     const std::string_view rest = text.substr(offset);
     if (rest[0] == '"') return fail(offset, {"expected ", what, " but found a string"});
     const std::size_t word = rest.find_first_of(" \t\r\n,:;{}[]<>\"#");
-    const std::string found = excerpt(rest.substr(0, word != 0 ? word : 1));
+    const std::string& found = excerpt(rest.substr(0, word != 0 ? word : 1));
     return fail(offset, {"expected ", what, " but found ", found});
   }
+
+  const std::string& excerpt(std::string_view part) { return excerpts_.of(part); }
+
+  /// Takes the input out of the cause. Always false.
+  bool redact() { return excerpts_.redact(cause_), false; }
 
   /// Adds a step at the outer end of the error's path.
   WIRESPAN_COLD bool failed_in(const FieldDescriptor& field,
                                std::uint32_t index = PathStep::no_index) {
+    if (field.has(Rule::debug_redact)) redact();
     path_.prepend(step_into(field, index));
     return false;
   }
@@ -125,6 +145,7 @@ class Source {
  private:
   std::size_t offset_ = 0;
   std::string cause_;
+  Excerpts excerpts_;
   ErrorDetails path_;
 };
 

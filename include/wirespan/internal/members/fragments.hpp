@@ -128,7 +128,7 @@ std::uint64_t for_each_fragment(View message, Visit visit) {
 }
 
 /// True if the fields of this sub-message would lie deeper than a `Trail` can follow.
-inline bool is_split_too_deep(View message) {
+WIRESPAN_NOINLINE inline bool is_split_too_deep(View message) {
   return message.is_split() && Trail::to_anchor(message).levels() >= max_split_levels;
 }
 

@@ -9,10 +9,13 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 /// Stands before the elements. `used` is the high-water mark over all copies of the view, so that
 /// no copy can append over what another has appended.
 struct alignas(8) ArrayHeader {
-  const Arena* arena;
+  const void* arena;  ///< See `identity_of`.
   std::uint32_t used;
   std::uint32_t capacity;
 };
+
+/// The same after the arena has been moved, unlike its address.
+inline const void* identity_of(const Arena& arena) { return Access::state(arena).first; }
 
 inline ArrayHeader& header_of(View growable) {
   return *(static_cast<ArrayHeader*>(const_cast<void*>(growable.data)) - 1);
@@ -21,20 +24,24 @@ inline ArrayHeader& header_of(View growable) {
 /// An empty view with room for `capacity` elements of `stride` bytes.
 inline View make_growable(Arena& arena, std::size_t capacity, std::size_t stride) {
   const std::size_t header_slots = (sizeof(ArrayHeader) + stride - 1) / stride;
-  auto* const header = new (arena.allocate(header_slots + capacity, stride))
-      ArrayHeader{&arena, 0, View::of_objects(nullptr, capacity).size};
+  void* const memory = arena.allocate(header_slots + capacity, stride);
+  auto* const header =
+      new (memory) ArrayHeader{identity_of(arena), 0, View::of_objects(nullptr, capacity).size};
   return View::of_objects(header + 1, 0, View::growable);
 }
 
 inline bool can_append(View view, const Arena& arena) {
   if (!view.is(View::growable)) return false;
   const ArrayHeader& header = header_of(view);
-  return header.arena == &arena && header.used == view.size && header.used != header.capacity;
+  return header.arena == identity_of(arena) && header.used == view.size &&
+         header.used != header.capacity;
 }
 
 /// Adds one uninitialised element to a view of objects, moving them first if need be.
 inline void* append_slot(View& view, Arena& arena, std::size_t stride) {
   if (WIRESPAN_UNLIKELY(!can_append(view, arena))) {
+    if (view.size == 0xffffffff)
+      static_cast<void>(arena.allocate(~std::size_t{0}));  // Exhausts it.
     View grown = make_growable(arena, std::size_t{view.size} * 2 + 1, stride);
     if (view.size != 0) std::memcpy(const_cast<void*>(grown.data), view.data, view.size * stride);
     grown.size = view.size;

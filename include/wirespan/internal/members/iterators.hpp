@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "../base/arena.hpp"
-#include "../schema/descriptor.hpp"
+#include "../schema/codec.hpp"
 #include "../wire/utf8.hpp"
 #include "fragments.hpp"
 
@@ -45,8 +45,12 @@ class Iterator
     valid_ = view.size != 0 && (new (&source_) Source)->start(view, more...);
   }
 
-  WIRESPAN_INLINE decltype(auto) operator*() const { return source_.read(); }
+  WIRESPAN_INLINE decltype(auto) operator*() const {
+    WIRESPAN_ASSERT(valid_, "an iterator at the end was read");
+    return source_.read();
+  }
   WIRESPAN_INLINE Iterator& operator++() {
+    WIRESPAN_ASSERT(valid_, "an iterator at the end was advanced");
     valid_ = source_.next();
     return *this;
   }

@@ -17,9 +17,6 @@ struct WireEntry {
   std::conditional_t<Simple<V>, V, Lazy<V>> value{};
 };
 
-template <class M>
-WIRESPAN_INLINE M fill_whole(const Byte* p, const Byte* end, const Byte* limit);
-
 template <class K, class V, Rule KeyRules, Rule ValueRules>
 struct EntryReader {
   using Value = Entry<K, V>;
@@ -34,7 +31,7 @@ struct EntryReader {
   }
 
   WIRESPAN_INLINE static Value read(Range payload, const Byte* limit) {
-    const Wire entry = fill_whole<Wire>(payload.begin, payload.end, limit);
+    const Wire entry = Codec<Wire>::fill_inline(payload.begin, payload.end, limit);
     return {entry.key, value_of(entry)};
   }
 
@@ -143,9 +140,12 @@ class Map
   /// a new key in constant time.
   V& edit(Arena& arena, detail::Lookup<K> key) & {
     const Maybe<V> old = find(key);
-    if (old) erase(arena, key);
+    Map edited = *this;  // So that running out of memory midway changes nothing.
+    if (old) edited.erase(arena, key);
     if constexpr (std::same_as<K, String>) key = arena.copy(key);
-    return this->push_back(arena, {key, old.value_or({})}).value;
+    V& value = edited.push_back(arena, {key, old.value_or({})}).value;
+    *this = edited;
+    return value;
   }
 
   /// Removes every entry for `key`, by copying the others into the arena. False if there was none.
@@ -174,6 +174,7 @@ struct MemberTraits<Map<K, V, KeyRules, ValueRules>>
                   has_rule(ValueRules, Rule::closed) ? Rule::closed : Rule::none> {
   static_assert(std::same_as<K, String> || std::integral<K>,
                 "wirespan: a map's key must be an integer, a bool or a String");
+  using Reader = EntryReader<K, V, KeyRules, ValueRules>;
   using Key = Coding<K, KeyRules>;
   using Mapped = Coding<V, ValueRules>;
   static constexpr bool known = Simple<V> || Message<V>;

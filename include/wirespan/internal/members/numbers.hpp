@@ -60,7 +60,7 @@ class NumberBatches {
   [[nodiscard]] std::size_t passed() const { return passed_; }
 
  private:
-  static constexpr std::size_t batch_size = batch_bytes;
+  static constexpr std::size_t batch_size = window_size;
   static constexpr bool varints = Code::wire_type == WireType::varint;
   static constexpr bool has_kernel = varints && !Code::closed && !std::same_as<Value, bool>;
   /// Up to this many bytes, a plain loop is done before a kernel has begun.
@@ -101,7 +101,7 @@ class NumberBatches {
     return count_;
   }
 
-  /// Takes what surely fits in the batch, which is at least half empty.
+  /// Takes what surely fits in the batch, which is at least half empty, and empty for a long run.
   WIRESPAN_INLINE void take_from_run() {
     const std::size_t room = batch_size - count_;
     if (!wire_ || !varints) {
@@ -114,11 +114,10 @@ class NumberBatches {
       count_ += taken;
       run_.begin = taken == whole ? run_.end : run_.begin + taken * sizeof(Value);
     } else if (has_kernel && run_.size() > short_run) {
-      // No more bytes than there is room for values, up to the end of a value.
-      std::size_t size = run_.size() < room ? run_.size() : room;
-      while (size > 1 && run_.begin[size - 1] >= 0x80) --size;
-      count_ += decode_batch<varint_kind<Code>()>(run_.begin, size, cursor_.limit, batch_ + count_);
-      run_.begin += size;
+      const DecodedRun decoded =
+          decode_run<varint_kind<Code>()>(run_.begin, run_.end, cursor_.limit, batch_, 1);
+      run_.begin = decoded.next != nullptr ? decoded.next : run_.end;
+      count_ = decoded.count;
     } else {
       while (run_.begin != run_.end && count_ != batch_size) {
         const Byte* const after =
@@ -135,7 +134,7 @@ class NumberBatches {
   bool wire_;
   bool more_records_;
   PayloadCursor cursor_;
-  Value batch_[batch_size + batch_spill];
+  Value batch_[batch_size + run_spill];
 };
 
 template <class Code>
@@ -149,8 +148,12 @@ class NumberIterator : public IteratorBase<NumberIterator<Code>, typename Code::
     count_ = count;
   }
 
-  WIRESPAN_INLINE typename Code::Value operator*() const { return batches_[index_]; }
+  WIRESPAN_INLINE typename Code::Value operator*() const {
+    WIRESPAN_ASSERT(index_ != count_, "an iterator at the end was read");
+    return batches_[index_];
+  }
   WIRESPAN_INLINE NumberIterator& operator++() {
+    WIRESPAN_ASSERT(index_ != count_, "an iterator at the end was advanced");
     if (WIRESPAN_UNLIKELY(++index_ == count_)) {
       count_ = batches_.next();
       index_ = 0;

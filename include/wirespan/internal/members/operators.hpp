@@ -25,7 +25,7 @@ bool operator==(const M& a, const M& b) {
   return detail::EqualityNeedsWirespanHpp<M>::equal(a, b);
 }
 
-/// Prints the text format on one line. Needs text.hpp.
+/// Prints the text format on one line, redacted: see `TextOptions::redact`. Needs text.hpp.
 template <class Traits, Message M>
   requires requires { sizeof(detail::PrintingNeedsTextHpp<M>); }
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
@@ -36,14 +36,13 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& s
 /// Prints an enum's name, or its number if the schema gives it none.
 template <class Traits, detail::NamedEnum E>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, E value) {
-  for (const EnumValue& declared : Schema<E>::values) {
-    if (declared.number == static_cast<std::int32_t>(value)) return stream << declared.name;
-  }
-  return stream << static_cast<std::int32_t>(value);
+  const auto number = static_cast<std::int32_t>(value);
+  const EnumValue* const declared = detail::number_index<E>.find(detail::values_of<E>, number);
+  return declared != nullptr ? stream << declared->name : stream << number;
 }
 
-/// A message on one line for `absl::StrCat`, `StrFormat` and `LOG`. Needs text.hpp, and nothing of
-/// Abseil.
+/// The same line of a message for `absl::StrCat`, `StrFormat` and `LOG`. Needs text.hpp, and
+/// nothing of Abseil.
 template <class Sink, Message M>
   requires requires { sizeof(detail::PrintingNeedsTextHpp<M>); }
 void AbslStringify(Sink& sink, const M& message) {

@@ -1,7 +1,8 @@
 // Walking any message through its descriptor: the base of the operations that are written once.
 #pragma once
 
-#include "scan.hpp"
+#include "../base/scratch.hpp"
+#include "filler.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
@@ -13,15 +14,32 @@ inline PathStep step_into(const FieldDescriptor& field, std::uint32_t index = Pa
   return {field.name.data(), index};
 }
 
+/// A default instance in the arena, with the top level of `source` read into it.
+inline MutableInstance make_instance(const MessageDescriptor& type, Arena& arena,
+                                     View source = {}) {
+  const MutableInstance instance{&type, static_cast<Byte*>(arena.allocate(type.layout.size))};
+  instance.reset();
+  if (source.data != nullptr) fill(instance, source);
+  return instance;
+}
+
+/// The struct that a view refers to. One that is still encoded is read into the arena.
+WIRESPAN_NOINLINE inline Instance instance_in(Arena& arena, const MessageDescriptor& type,
+                                              View message) {
+  if (message.is_wire()) return make_instance(type, arena, message);
+  return {&type, static_cast<const Byte*>(message.data != nullptr ? message.data
+                                                                  : type.layout.default_instance)};
+}
+
 /// Calls `use` with a default instance on the stack, and returns what it does.
 template <std::predicate<MutableInstance> Use>
-bool with_scratch(const MessageDescriptor& type, Use use) {
+bool with_stack_instance(const MessageDescriptor& type, Use use) {
   auto call = [&](void* memory) {
-    const MutableInstance scratch{&type, static_cast<Byte*>(memory)};
-    scratch.reset();
-    return use(scratch);
+    const MutableInstance instance{&type, static_cast<Byte*>(memory)};
+    instance.reset();
+    return use(instance);
   };
-  return type.layout.with_scratch(
+  return type.layout.with_stack_memory(
       [](void* context, void* memory) { return (*static_cast<decltype(call)*>(context))(memory); },
       &call);
 }
@@ -35,10 +53,34 @@ bool with_instance(const MessageDescriptor& type, View message, Use use) {
         message.data != nullptr ? message.data : type.layout.default_instance;
     return use(Instance{&type, static_cast<const Byte*>(object)});
   }
-  return with_scratch(type, [&](MutableInstance scratch) {
-    fill(scratch, message);
-    return use(Instance(scratch));
+  return with_stack_instance(type, [&](MutableInstance instance) {
+    fill(instance, message);
+    return use(Instance(instance));
   });
+}
+
+/// The same, with the struct in `scratch` instead of on the stack. All that `use` takes from there
+/// is given back too.
+template <std::predicate<Instance> Use>
+WIRESPAN_INLINE bool with_instance(const MessageDescriptor& type, View message, Scratch& scratch,
+                                   Use use) {
+  const Scratch::Scope scope(scratch);
+  return use(instance_in(scratch, type, message));
+}
+
+/// Calls `visit` with each required field that a message lacks.
+void for_each_missing(Instance message, std::invocable<const FieldDescriptor&> auto visit) {
+  if (message.type->layout.required == 0) return;
+  for (const FieldDescriptor& field : message.type->fields) {
+    if (field.has(Rule::required) && !message.has(field)) visit(field);
+  }
+}
+
+/// Adds those fields to an error. False if there are none.
+WIRESPAN_NOINLINE inline bool note_missing(Instance message, ErrorDetails& details) {
+  for_each_missing(message,
+                   [&](const FieldDescriptor& field) { details.add_missing(field.name.data()); });
+  return details.missing_count != 0;
 }
 
 /// A value as it stands in an array or a map entry, where a message is the struct itself.
@@ -214,31 +256,6 @@ class ScratchList {
  private:
   View view_;
 };
-
-struct NumberedEntry : EntryData {
-  std::size_t position;
-};
-
-/// A map's entries in key order, the last for each key.
-inline std::span<const NumberedEntry> sorted_entries(const FieldDescriptor& map, View view,
-                                                     Arena& scratch) {
-  EntryCursor cursor(map, view);
-  ScratchList<NumberedEntry> list;
-  for (EntryData entry; cursor.next(entry);) list.add(scratch, {entry, list.items().size()});
-  const std::span<NumberedEntry> entries = list.items();
-  const std::uint64_t sign = is_signed(cursor.layout.key.type) ? std::uint64_t{1} << 63 : 0;
-  std::sort(entries.data(), entries.data() + entries.size(),
-            [sign](const NumberedEntry& a, const NumberedEntry& b) {
-              if (a.key.bits != b.key.bits) return (a.key.bits ^ sign) < (b.key.bits ^ sign);
-              const int order = a.key.text.compare(b.key.text);
-              return order != 0 ? order < 0 : a.position > b.position;
-            });
-  std::size_t kept = 0;
-  for (const NumberedEntry& entry : entries) {
-    if (kept == 0 || !same_value(entries[kept - 1].key, entry.key)) entries[kept++] = entry;
-  }
-  return entries.first(kept);
-}
 
 /// Whether a field would be written: it is present, or has an element.
 inline bool is_set(Instance message, const FieldDescriptor& field) {

@@ -17,16 +17,17 @@ struct DecodeOptions {
 
 namespace detail {
 
-/// The verdict on a message in one fragment, where its check has failed or left a suspicion.
+/// The verdict on a message in one fragment, where its scan has stopped short or left a suspicion.
 WIRESPAN_NOINLINE inline Error verdict_on(DescriptorGetter type, Range input,
-                                          const Validation& validation,
-                                          const DecodeOptions& options) {
-  if (validation.fault.code != ErrorCode::ok) {
+                                          Validation& validation, const DecodeOptions& options) {
+  const int depth = clamp_depth(options.max_depth);
+  if (validation.stopped_short && !validate_whole(type(), input, validation, depth)) {
     return locate_fault(type(), input, input.begin, validation.fault, options.extensions);
   }
+  if (!validation.needs_walk) return {};
   Walk walk({input.size(), options.partial, options.extensions, input.begin});
   const View whole = input ? View::of_wire(input, input.end) : View{};
-  return walk.suspect(type(), whole, clamp_depth(options.max_depth)) ? Error() : walk.error();
+  return walk.suspect(type(), whole, depth) ? Error() : walk.error();
 }
 
 /// Bytes past the size limit are refused unread: nothing is scanned, and the fault is set.
@@ -35,19 +36,20 @@ WIRESPAN_INLINE Range input_range(Bytes bytes, Validation& validation) {
   if (WIRESPAN_UNLIKELY(bytes.size() > max_message_size)) {
     input.end = input.begin;
     validation.fault.raise(ErrorCode::too_large, input.begin);
+    validation.stopped_short = true;
   }
   validation.limit = input.end;
   return input;
 }
 
 WIRESPAN_INLINE bool needs_verdict(const Validation& validation) {
-  return validation.needs_walk || validation.fault.code != ErrorCode::ok;
+  return validation.needs_walk || validation.stopped_short;
 }
 
 /// Kept apart from `decode`, so that the path of success stays small.
 template <class T>
 WIRESPAN_NOINLINE void apply_verdict(Result<T>& result, DescriptorGetter type, Range input,
-                                     const Validation& validation, const DecodeOptions& options) {
+                                     Validation& validation, const DecodeOptions& options) {
   const Error verdict = verdict_on(type, input, validation, options);
   if (verdict.code() != ErrorCode::ok) result = verdict;
 }
@@ -56,7 +58,9 @@ WIRESPAN_NOINLINE void apply_verdict(Result<T>& result, DescriptorGetter type, R
 inline Result<void> validate_as(DescriptorGetter type, Bytes bytes, const DecodeOptions& options) {
   Validation validation{nullptr, options.extensions};
   const Range input = input_range(bytes, validation);
-  type().layout.validate(input.begin, input.end, validation, clamp_depth(options.max_depth));
+  const int depth = clamp_depth(options.max_depth);
+  validation.stopped_short |=
+      type().layout.validate(input.begin, input.end, validation, depth) != input.end;
   Result<void> result;
   if (needs_verdict(validation)) apply_verdict(result, type, input, validation, options);
   return result;

@@ -2,15 +2,17 @@
 #pragma once
 
 #include "../wire/arena_output.hpp"
+#include "sorted_entries.hpp"
 #include "walk.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// A message's unknown fields, with the items of a MessageSet turned into plain records.
+/// A message's unknown fields, with the items of a MessageSet turned into plain records, which are
+/// no longer.
 inline View plain_unknown_fields(Instance message, Arena& arena) {
   const View unknown = message.unknown_fields();
   if (!message.type->message_set || !unknown.is_wire()) return unknown;
-  return write_to_arena(arena, [&](Output& out) {
+  return *write_to_arena(arena, [&](Output& out) {
     for (UnknownCursor cursor(*message.type, unknown); cursor.next();) {
       RawField field = cursor.field;
       if (make_tag(field.number, field.wire_type) == message_set_item_tag) {
@@ -51,7 +53,7 @@ class FieldList {
  public:
   /// An extension whose bytes are invalid stays unknown, and sets `fault`.
   FieldList(Instance message, Extensions known, Arena& scratch, int depth) : message_(message) {
-    if (message.unknown_fields().is_wire()) sort_out_unknown(known, scratch, depth);
+    if (message.unknown_fields().is_wire()) load_extensions(known, scratch, depth);
   }
 
   /// The next field that is set. With `unset_too`, the message's other fields come as well.
@@ -60,12 +62,17 @@ class FieldList {
     while (next_field_ < fields.size() && !unset_too && !is_set(message_, fields[next_field_])) {
       ++next_field_;
     }
-    const std::span<const ListedField> rest = extensions_.items().subspan(next_extension_);
+    const std::span<const Present> present = extensions_.items();
+    while (next_extension_ < present.size() &&
+           !(present[next_extension_].valid &&
+             is_set(present[next_extension_].holder, present[next_extension_].field())))
+      ++next_extension_;
+    const std::span<const Present> rest = present.subspan(next_extension_);
     if (next_field_ < fields.size() &&
-        (rest.empty() || fields[next_field_].number < rest[0].field->number)) {
+        (rest.empty() || fields[next_field_].number < rest[0].field().number)) {
       listed = {&fields[next_field_++], message_, false};
     } else if (!rest.empty()) {
-      listed = rest[0];
+      listed = {&rest[0].field(), rest[0].holder, true};
       ++next_extension_;
     } else {
       return false;
@@ -73,52 +80,92 @@ class FieldList {
     return true;
   }
 
-  /// In order of arrival, as libprotobuf would hold them.
-  [[nodiscard]] std::span<const RawField> unknown() const { return unknown_.items(); }
+  /// Calls `visit(RawField)` with the fields that remain unknown, in order of arrival, as
+  /// libprotobuf
+  /// would hold them. A payload lasts for that call.
+  template <std::invocable<const RawField&> Visit>
+  void for_each_unknown(Scratch& scratch, Visit visit) const {
+    if (unknown_.is_wire()) visit_unknown(scratch, visit);
+  }
+
+  [[nodiscard]] bool may_have_unknown() const { return unknown_.is_wire(); }
 
   ErrorCode fault = ErrorCode::ok;
 
  private:
-  WIRESPAN_NOINLINE void sort_out_unknown(Extensions known, Arena& scratch, int depth) {
-    const View plain = plain_unknown_fields(message_, scratch);
-    ScratchList<ListedField> loaded;
-    for (const ExtensionDescriptor& extension : known) {
-      if (find_extension(known, *message_.type, extension.field().number) != &extension) continue;
-      const MutableInstance holder{
-          &extension.holder(),
-          static_cast<Byte*>(scratch.allocate(extension.holder().layout.size))};
-      holder.reset();
-      if (const auto read = load_extension(holder, plain, {0, true, {}}, depth); !read) {
-        fault = read.error().code();
-        continue;
-      }
-      const ListedField listed{&extension.field(), holder, true};
-      loaded.add(scratch, listed);
-      if (is_set(holder, *listed.field)) extensions_.add(scratch, listed);
+  /// An extension that has records among the unknown fields.
+  struct Present {
+    MutableInstance holder;
+    bool needs_walk = false;
+    bool valid = true;
+
+    [[nodiscard]] const FieldDescriptor& field() const { return holder.type->fields[0]; }
+  };
+
+  /// The first extension with this number or a higher one.
+  [[nodiscard]] Present* present_from(std::uint32_t number) const {
+    const std::span<Present> all = extensions_.items();
+    return std::partition_point(
+        all.data(), all.data() + all.size(),
+        [number](const Present& other) { return other.field().number < number; });
+  }
+
+  [[nodiscard]] Present* find_present(std::uint32_t number) const {
+    Present* const found = present_from(number);
+    const std::span<Present> all = extensions_.items();
+    return found != all.data() + all.size() && found->field().number == number ? found : nullptr;
+  }
+
+  Present& add_present(const ExtensionDescriptor& extension, Arena& scratch) {
+    const std::uint32_t number = extension.field().number;
+    if (Present* const found = find_present(number)) return *found;
+    const std::ptrdiff_t place = present_from(number) - extensions_.items().data();
+    extensions_.add(scratch, {make_instance(extension.holder(), scratch)});
+    const std::span<Present> all = extensions_.items();
+    std::rotate(all.data() + place, &all.back(), all.data() + all.size());
+    return all.data()[place];
+  }
+
+  WIRESPAN_NOINLINE void load_extensions(Extensions known, Arena& scratch, int depth) {
+    unknown_ = plain_unknown_fields(message_, scratch);
+    if (known.empty() || !unknown_.is_wire()) return;
+    for (ExtensionCursor cursor(unknown_); cursor.next();) {
+      const ExtensionDescriptor* const extension =
+          find_extension(known, *message_.type, number_of(cursor.record.tag));
+      if (extension == nullptr) continue;
+      Present& present = add_present(*extension, scratch);
+      Validation validation{};
+      if (present.valid && !cursor.take(present.holder, validation, depth))
+        refuse(present, validation.fault.code);
+      present.needs_walk |= validation.needs_walk;
     }
-    const std::span<ListedField> set = extensions_.items();
-    std::sort(set.data(), set.data() + set.size(), [](const ListedField& a, const ListedField& b) {
-      return a.field->number < b.field->number;
-    });
-    for (UnknownCursor cursor(*message_.type, plain); cursor.next();) {
-      keep_if_unknown(cursor.field, loaded.items(), scratch);
+    for (Present& present : extensions_.items()) {
+      if (!present.valid || !present.needs_walk) continue;
+      Walk walk({unknown_.size, true, {}});
+      if (!walk.fields(present.holder, depth, unknown_)) refuse(present, walk.error().code());
     }
   }
 
-  void keep_if_unknown(RawField raw, std::span<const ListedField> loaded, Arena& scratch) {
-    const FieldDescriptor* owner = nullptr;
-    for (const ListedField& listed : loaded) {
-      if (listed.field->number == raw.number && accepts(*listed.field, raw.wire_type))
-        owner = listed.field;
-    }
-    if (owner == nullptr) {
-      unknown_.add(scratch, with_plain_entry(raw, scratch));
-    } else if (owner->has(Rule::closed)) {
-      Range run = range_of(raw.payload);
-      bool more = raw.wire_type == WireType::varint || take_varint(run, raw.value);
-      for (; more; more = take_varint(run, raw.value)) {
-        if (!is_declared(*owner, raw.value))
-          unknown_.add(scratch, {raw.number, WireType::varint, raw.value});
+  void refuse(Present& extension, ErrorCode cause) {
+    extension.valid = false;
+    fault = cause;
+  }
+
+  template <class Visit>
+  WIRESPAN_NOINLINE void visit_unknown(Scratch& scratch, Visit& visit) const {
+    for (UnknownCursor cursor(*message_.type, unknown_); cursor.next();) {
+      RawField raw = cursor.field;
+      const Present* const owner = find_present(raw.number);
+      if (owner == nullptr || !owner->valid || !accepts(owner->field(), raw.wire_type)) {
+        const Scratch::Scope scope(scratch);
+        visit(with_plain_entry(raw, scratch));
+      } else if (owner->field().has(Rule::closed)) {
+        Range run = range_of(raw.payload);
+        bool more = raw.wire_type == WireType::varint || take_varint(run, raw.value);
+        for (; more; more = take_varint(run, raw.value)) {
+          if (!is_declared(owner->field(), raw.value))
+            visit({raw.number, WireType::varint, raw.value});
+        }
       }
     }
   }
@@ -130,22 +177,22 @@ class FieldList {
     if (map == nullptr || map->shape != Shape::map) return raw;
     const Range bytes = range_of(raw.payload);
     with_instance(*map->message(), View::of_wire(bytes, bytes.end), [&](Instance entry) {
-      const View plain = write_to_arena(scratch, [&](Output& out) {
+      const Maybe<View> plain = write_to_arena(scratch, [&](Output& out) {
         for (const FieldDescriptor& field : entry.type->fields) {
           const Datum value = entry.get(field);
           write_raw_field(out, {field.number, field.wire_type, bits_to_wire(field.type, value.bits),
                                 value.text});
         }
       });
-      raw.payload = as_text(plain.begin(), plain.end());
+      if (plain) raw.payload = as_text(plain->begin(), plain->end());
       return true;
     });
     return raw;
   }
 
   Instance message_;
-  ScratchList<ListedField> extensions_;
-  ScratchList<RawField> unknown_;
+  View unknown_;
+  ScratchList<Present> extensions_;  ///< By number.
   std::size_t next_field_ = 0;
   std::size_t next_extension_ = 0;
 };

@@ -59,14 +59,6 @@ inline void fill_record(MutableInstance out, const Record& record, const Fragmen
   if (unknown) out.set_unknown_fields(fragment.extended(out.unknown_fields(), record, !known));
 }
 
-/// Reads the records of a fragment from `p` on.
-WIRESPAN_NOINLINE inline void fill_rest(MutableInstance out, const Byte* p,
-                                        const Fragment& fragment) {
-  for (Record record{}; read_record(p, fragment.bytes.end, record); p = record.end) {
-    fill_record(out, record, fragment);
-  }
-}
-
 /// Reads the message that a view refers to into `out`, which must be a default instance. Returns
 /// the work of finding its fragments.
 WIRESPAN_NOINLINE inline std::uint64_t fill(MutableInstance out, View message) {
@@ -75,7 +67,9 @@ WIRESPAN_NOINLINE inline std::uint64_t fill(MutableInstance out, View message) {
     return 0;
   }
   return for_each_fragment(message, [&](Range bytes) {
-    fill_rest(out, bytes.begin, {message, bytes});
+    const Byte* p = bytes.begin;
+    for (Record record{}; read_record(p, bytes.end, record); p = record.end)
+      fill_record(out, record, {message, bytes});
     return true;
   });
 }

@@ -1,28 +1,11 @@
-// The general check of untrusted bytes. It is the judge of all that the quick scan cannot pass.
+// The general validation of untrusted bytes. It takes the records that the quick scan leaves, and
+// alone says what is wrong with one.
 #pragma once
 
+#include "../schema/ownership.hpp"
 #include "../wire/utf8.hpp"
-#include "fill.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
-
-/// The state of one check.
-struct Validation {
-  const Byte* limit;  ///< The end of the whole input.
-  Extensions extensions{};
-  Fault fault{};
-  /// A sub-message may be split, or a required field missing: only a walk over the merged
-  /// message can tell.
-  bool needs_walk = false;
-};
-
-inline const ExtensionDescriptor* find_extension(Extensions known, const MessageDescriptor& type,
-                                                 std::uint32_t number) {
-  for (const ExtensionDescriptor& extension : known) {
-    if (extension.field().number == number && extension.extends(type)) return &extension;
-  }
-  return nullptr;
-}
 
 /// The field or listed extension that a tag belongs to, or null.
 inline const FieldDescriptor* field_for(const MessageDescriptor& type, std::uint32_t tag,
@@ -58,13 +41,16 @@ WIRESPAN_INLINE bool is_whole_run(WireType element, Range run) {
   return valid_varints(run.begin, run.size());
 }
 
+inline bool validate_whole(const MessageDescriptor& type, Range bytes, Validation& validation,
+                           int depth);
+
 /// Checks what lies in the payload of a length-delimited record.
 inline bool validate_payload(const FieldDescriptor& field, const Record& record,
                              Validation& validation, int depth) {
   const Range payload = record.payload;
   if (field.type == FieldType::message) {
     if (depth <= 0) return validation.fault.raise(ErrorCode::too_deep, record.begin);
-    return field.message()->layout.validate(payload.begin, payload.end, validation, depth - 1);
+    return validate_whole(*field.message(), payload, validation, depth - 1);
   }
   if (is_scalar(field.type)) {
     return is_whole_run(field.wire_type, payload) ||
@@ -85,11 +71,29 @@ inline bool validate_unknown_group(const MessageDescriptor& type, Record& group,
   return field == nullptr || validate_payload(*field, item, validation, depth - 1);
 }
 
-/// Checks the records of a message from `rest.begin` on; `seen` marks the fields before it. If the
-/// message is a group, `group` is its start tag and is extended over it.
-WIRESPAN_NOINLINE inline bool validate_records(const MessageDescriptor& type, Range rest,
-                                               Validation& validation, int depth,
-                                               std::uint64_t seen, Record* group = nullptr) {
+inline bool validate_records(const MessageDescriptor& type, Range rest, Validation& validation,
+                             int depth, Record* group = nullptr);
+
+/// Checks the value of a record of `field`, which is null for an unknown one. A group's start tag
+/// is extended over it.
+inline bool validate_value(const MessageDescriptor& type, const FieldDescriptor* field,
+                           Record& record, const Byte* end, Validation& validation, int depth) {
+  switch (wire_type_of(record.tag)) {
+    case WireType::length_delimited:
+      return field == nullptr || validate_payload(*field, record, validation, depth);
+    case WireType::group:
+      if (field == nullptr) return validate_unknown_group(type, record, end, validation, depth);
+      if (depth <= 0) return validation.fault.raise(ErrorCode::too_deep, record.begin);
+      return validate_records(*field->message(), {record.end, end}, validation, depth - 1, &record);
+    default: return true;
+  }
+}
+
+/// Checks the records of a message. If it is a group, `group` is its start tag and is extended over
+/// it.
+inline bool validate_records(const MessageDescriptor& type, Range rest, Validation& validation,
+                             int depth, Record* group) {
+  std::uint64_t seen = 0;
   Record record{};
   for (const Byte* p = rest.begin;; p = record.end) {
     if (p == rest.end) {
@@ -99,11 +103,11 @@ WIRESPAN_NOINLINE inline bool validate_records(const MessageDescriptor& type, Ra
     if (const ErrorCode code = read_flat_record(p, rest.end, record); code != ErrorCode::ok) {
       return validation.fault.raise(code, p);
     }
-    const WireType wire_type = wire_type_of(record.tag);
-    if (wire_type == WireType::end_group) {
+    if (wire_type_of(record.tag) == WireType::end_group) {
       if (group == nullptr || record.tag != group->tag + 1) {
         return validation.fault.raise(ErrorCode::unmatched_group, p);
       }
+      group->payload.end = p;
       group->end = record.end;
       break;
     }
@@ -117,23 +121,47 @@ WIRESPAN_NOINLINE inline bool validate_records(const MessageDescriptor& type, Ra
       validation.needs_walk |= field->type == FieldType::message && (seen & bit) != 0;
       if (ownership(field, record).known) seen |= bit;
     }
-
-    bool good = true;
-    if (wire_type == WireType::length_delimited) {
-      good = field == nullptr || validate_payload(*field, record, validation, depth);
-    } else if (wire_type == WireType::group && field == nullptr) {
-      good = validate_unknown_group(type, record, rest.end, validation, depth);
-    } else if (wire_type == WireType::group) {
-      if (depth <= 0) return validation.fault.raise(ErrorCode::too_deep, p);
-      good = validate_records(*field->message(), {record.end, rest.end}, validation, depth - 1, 0,
-                              &record);
-    }
-    if (!good) return false;
+    if (!validate_value(type, field, record, rest.end, validation, depth)) return false;
   }
   const std::uint64_t required = type.layout.required;
   validation.needs_walk |=
       (seen & required) != required || (required != 0 && type.fields.size() > 64);
   return true;
+}
+
+/// Checks a message in one fragment: quickly, and if that fails once more to find the fault. Below
+/// the second try there is no quick one, so each byte is read twice at most.
+inline bool validate_whole(const MessageDescriptor& type, Range bytes, Validation& validation,
+                           int depth) {
+  if (!validation.stopped_short) {
+    if (type.layout.validate(bytes.begin, bytes.end, validation, depth) == bytes.end) return true;
+    validation.stopped_short = true;
+  }
+  return validation.fault.code == ErrorCode::ok && validate_records(type, bytes, validation, depth);
+}
+
+/// Checks a record that the quick scan has left, whose head has been read.
+inline bool validate_left_record(const MessageDescriptor& type, Record& record, const Byte* end,
+                                 Validation& validation, int depth) {
+  const FieldDescriptor* const field = field_for(type, record.tag, validation.extensions);
+  validation.needs_walk |= field != nullptr && field->type == FieldType::message;
+  return wire_type_of(record.tag) != WireType::end_group &&
+         validate_value(type, field, record, end, validation, depth);
+}
+
+/// Passes the record at `p` and the unknown ones that follow it, while `take(Record&)` is true.
+/// Returns their end, or null if the first is bad or `take` was false.
+WIRESPAN_INLINE const Byte* pass_left_records(const MessageDescriptor& type, const Byte* p,
+                                              const Byte* end, std::predicate<Record&> auto take) {
+  Record record{};
+  if (read_flat_record(p, end, record) != ErrorCode::ok) return nullptr;
+  do {
+    if (!take(record)) return nullptr;
+    p = record.end;
+  } while (p != end && read_flat_record(p, end, record) == ErrorCode::ok &&
+           wire_type_of(record.tag) != WireType::end_group &&
+           type.find(number_of(record.tag)) == nullptr);
+  return p;
 }
 
 }

@@ -42,7 +42,7 @@ constexpr const char* noun_for(const FieldDescriptor* field, std::uint32_t tag) 
 }
 
 /// The number of records before `record`, from `begin` on, that have its tag.
-inline std::uint32_t index_of(const Record& record, const Byte* begin) {
+inline std::uint32_t count_before(const Record& record, const Byte* begin) {
   std::uint32_t index = 0;
   for (Record earlier{}; read_record(begin, record.begin, earlier); begin = earlier.end) {
     index += earlier.tag == record.tag ? 1 : 0;
@@ -64,7 +64,7 @@ inline void trace_fault(const MessageDescriptor* type, Range fragment, Fault fau
     if (field != nullptr) {
       const bool listed = field->shape >= Shape::repeated && !is_scalar(field->type);
       details.append(
-          step_into(*field, listed ? index_of(record, fragment.begin) : PathStep::no_index));
+          step_into(*field, listed ? count_before(record, fragment.begin) : PathStep::no_index));
     } else if (record.tag != 0 && wire_type_of(record.tag) != WireType::end_group) {
       details.append({nullptr, number_of(record.tag)});
     }

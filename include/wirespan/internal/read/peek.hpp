@@ -48,6 +48,86 @@ struct Together<> {
   using Type = void;
 };
 
+/// `DecodeOptions`, for braces in which a depth that is not given is no limit.
+struct PeekDecodeOptions {
+  bool partial = false;
+  int max_depth = depth_ceiling;
+  Extensions extensions{};
+};
+
+/// How far the visitors of one call have come.
+struct Visits {
+  const Unchecked& message;
+  Error& stop;
+  const Byte* resume;  ///< They have had the elements before this.
+};
+
+/// Hands the elements of a repeated field or a map to a visitor.
+template <class Each>
+struct VisitingSink : LevelSink {
+  Each& visitor;
+  Visits& visits;
+
+  template <class Facts>
+  WIRESPAN_INLINE bool number(const typename Facts::Value& value) {
+    return visitor.hand_over(value, visits.stop);
+  }
+
+  template <class Facts, bool Packed>
+  WIRESPAN_INLINE bool payload(Range bytes) {
+    using Value = typename Facts::Value;
+    if constexpr (Packed) {
+      for (Value value{}; bytes.begin != bytes.end;) {
+        bytes.begin = read_value<typename Facts::Code>(bytes.begin, bytes.end, limit(), value);
+        if (bytes.begin == nullptr || (Facts::Code::admits(value) && !number<Facts>(value)))
+          return false;
+      }
+      return true;
+    } else if constexpr (Text<Value>) {
+      return is_valid_flat<Facts, false>(bytes, limit()) &&
+             visitor.hand_over(Value(as_text(bytes.begin, bytes.end)), visits.stop);
+    } else if constexpr (Facts::shape == Shape::repeated) {
+      return visitor.hand_over(Peek<Value>(visits.message.child(View::of_wire(bytes, limit()))),
+                               visits.stop);
+    } else {
+      Value entry{};
+      if (!scan_entry(entry, bytes, limit(), depth)) return false;
+      if constexpr (has_rule(Facts::rules, Rule::closed)) {
+        if (!Facts::Traits::Mapped::admits(entry.value)) return true;
+      }
+      const auto value = peeked(entry.value, visits.message.child({}));
+      return visitor.hand_over(
+          Entry<decltype(entry.key), std::remove_const_t<decltype(value)>>{entry.key, value},
+          visits.stop);
+    }
+  }
+
+  template <class Facts>
+  WIRESPAN_INLINE const Byte* group(Range rest) {
+    const Byte* const stop = LevelSink::group<Facts>(rest);
+    return stop != rest.end && payload<Facts, false>({rest.begin, stop}) ? stop : rest.end;
+  }
+
+  WIRESPAN_INLINE void records(const Byte*, const Byte* last) { visits.resume = last; }
+};
+
+template <class M, class Chosen, class... Visitors>
+struct Peeker : LevelFiller<M, Chosen> {
+  Visits& visits;
+  std::tuple<Visitors&...> visitors;
+
+  template <std::size_t I>
+  WIRESPAN_INLINE auto sink() {
+    constexpr std::size_t which = first_true({selects<FieldAt<M, I>, Visitors::pointer>...});
+    if constexpr (which == sizeof...(Visitors)) {
+      return LevelFiller<M, Chosen>::template sink<I>();
+    } else {
+      return VisitingSink<std::tuple_element_t<which, std::tuple<Visitors...>>>{
+          this->level, std::get<which>(visitors), visits};
+    }
+  }
+};
+
 /// One call of `Peek::get`.
 template <class M, auto... Selectors>
 struct PeekStep {
@@ -63,23 +143,15 @@ struct PeekStep {
     const View view = message.view;
     const Byte* resume = view.begin();
     if (WIRESPAN_LIKELY(!view.is_split() && message.depth >= 0)) {
-      M fields{};  // Only the chosen members are ever used, so the compiler drops the others.
+      M fields = default_instance<M>;
       Error stop;
-      PeekScanner scanner{{{view.begin(), view.end(), view.limit()}, nullptr, message.depth}};
-      const auto in_order = [&]<std::size_t... I>(std::index_sequence<I...>)
-                                WIRESPAN_INLINE_LAMBDA {
-                                  return (take<FieldAt<M, Chosen::rows.indices[I]>>(
-                                              scanner, fields, message, stop, visitors...) &&
-                                          ...);
-                                };
-      for (bool going = scanner.more(); going;) {
-        const Byte* const before = scanner.p;
-        going = in_order(std::make_index_sequence<Chosen::rows.indices.size()>{}) &&
-                scanner.skip_others<Chosen>() && scanner.p != before;
-      }
-      if (WIRESPAN_LIKELY(scanner.p == view.end())) return values_of(fields, message);
+      Visits visits{message, stop, resume};
+      Peeker<M, Chosen, Visitors...> peeker{
+          {fields, {{}, view.limit(), message.depth}}, visits, {visitors...}};
+      if (WIRESPAN_LIKELY(scan_records(view.bytes(), peeker) == view.end()))
+        return values_of(fields, message);
       if (stop.code() != ErrorCode::ok) return stop;
-      resume = scanner.p;
+      resume = visits.resume;
     }
     // The slow way works on copies, so that the quick way's variables can stay in registers.
     Result<Values> result = run_generally<Chosen>(Unchecked(message), resume, visitors...);
@@ -105,12 +177,12 @@ struct PeekStep {
                                                         const Byte* resume, Visitors&... visitors) {
     const auto checked = validate_chosen(Codec<M>::descriptor(), message, Chosen::rows.numbers);
     if (!checked) return checked.error();
-    M fields{};
+    M fields = default_instance<M>;
     fill(mutable_instance_of(fields), message.view);
     if constexpr (sizeof...(Visitors) != 0) {
       M rest = fields;
       if (resume != message.view.begin()) {
-        rest = {};
+        rest = default_instance<M>;
         fill(mutable_instance_of(rest),
              View::of_wire({resume, message.view.end()}, message.view.limit()));
       }
@@ -124,78 +196,6 @@ struct PeekStep {
       if (!(hand_over_all(visitors) && ...)) return stop;
     }
     return values_of(fields, message);
-  }
-
-  template <class Row>
-  WIRESPAN_INLINE static bool take(PeekScanner& scanner, M& fields, const Unchecked&, Error&) {
-    return scanner.take<typename Row::Facts>(member_of<Row>(fields));
-  }
-
-  template <class Row, class First, class... Others>
-  WIRESPAN_INLINE static bool take(PeekScanner& scanner, M& fields, const Unchecked& message,
-                                   Error& stop, First& first, Others&... others) {
-    using Facts = typename Row::Facts;
-    if constexpr (!selects<Row, First::pointer>) {
-      return take<Row>(scanner, fields, message, stop, others...);
-    } else {
-      if constexpr (is_scannable<Facts>) {
-        while (scanner.at<Facts::tag>()) {
-          if (!visit_record<Facts>(scanner, message, stop, first) || !scanner.more()) return false;
-        }
-      }
-      return true;
-    }
-  }
-
-  /// Hands over the elements of the record at the scanner, and passes it.
-  template <class Facts, class Each>
-  WIRESPAN_INLINE static bool visit_record(PeekScanner& scanner, const Unchecked& message,
-                                           Error& stop, Each& visitor) {
-    using Code = typename Facts::Code;
-    using Value = typename Facts::Value;
-    const Byte* const after_tag = scanner.p + tag_size<Facts::tag>;
-    Range payload{};
-    if constexpr (is_scalar(Facts::type) && !Facts::packed) {
-      Value value{};
-      payload.end = scanner.read_number<Code>(after_tag, value);
-      if (payload.end == nullptr || !visitor.hand_over(value, stop)) return false;
-    } else {
-      if (!read_payload(after_tag, scanner.end, payload)) return false;
-      if (!visit_payload<Facts>({payload.begin, payload.end, scanner.limit}, message, stop,
-                                visitor))
-        return false;
-    }
-    scanner.p = payload.end;
-    return true;
-  }
-
-  template <class Facts, class Each>
-  WIRESPAN_INLINE static bool visit_payload(Cursor payload,
-                                            [[maybe_unused]] const Unchecked& message, Error& stop,
-                                            Each& visitor) {
-    using Value = typename Facts::Value;
-    const Range bytes{payload.p, payload.end};
-    if constexpr (Facts::packed) {
-      for (Value value{}; payload.p != payload.end;) {
-        payload.p = payload.read_number<typename Facts::Code>(payload.p, value);
-        if (payload.p == nullptr || !visitor.hand_over(value, stop)) return false;
-      }
-      return true;
-    } else if constexpr (Text<Value>) {
-      if (Facts::Code::checked_text && !is_utf8(bytes, payload.limit)) return false;
-      return visitor.hand_over(Value(as_text(bytes.begin, bytes.end)), stop);
-    } else if constexpr (Facts::shape == Shape::repeated) {
-      return visitor.hand_over(Peek<Value>(message.child(View::of_wire(bytes, payload.limit))),
-                               stop);
-    } else {
-      Value entry{};
-      Scanner<Checking::this_level, true> inner{payload, nullptr, 0};
-      scan_fields(&entry, inner, std::make_index_sequence<2>{});
-      if (inner.p != payload.end || message.depth <= 0) return false;
-      const auto value = peeked(entry.value, message.child({}));
-      return visitor.hand_over(
-          Entry<decltype(entry.key), std::remove_const_t<decltype(value)>>{entry.key, value}, stop);
-    }
   }
 };
 
@@ -232,8 +232,14 @@ class Peek {
   }
 
   /// Checks this message and all below it, as `wirespan::decode` does. The depth that `peek` was
-  /// given still applies.
-  Result<M> decode(const DecodeOptions& options = {.max_depth = depth_ceiling}) const {
+  /// given
+  /// still applies, and a `.max_depth` here can only lower it.
+  Result<M> decode(const detail::PeekDecodeOptions& options = {}) const {
+    return decode(DecodeOptions{options.partial, options.max_depth, options.extensions});
+  }
+
+  template <std::convertible_to<DecodeOptions> Options>
+  Result<M> decode(const Options& options) const {
     const auto checked = detail::validate_all_levels(Codec<M>::descriptor(), message_, options);
     if (!checked) return checked.error();
     return {std::in_place, [&] { return Codec<M>::fill(message_.view); }};

@@ -2,7 +2,7 @@
 // that unchecked bytes cannot get into a struct.
 #pragma once
 
-#include "peek_scan.hpp"
+#include "unchecked.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

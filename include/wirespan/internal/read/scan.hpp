@@ -1,278 +1,252 @@
-// The quick scan: straight-line code that expects a message's fields in order, as nearly all
-// writers send them. It consumes only records that are plainly good, and leaves the rest of the
-// message to the general code, which alone reports errors.
+// The one quick scan: straight-line code that tries a message's fields in order, as nearly all
+// writers send them, and goes round again while that gets on. It takes only records that are
+// plainly good, and never says what is wrong with one: it just stops there.
+//
+// A visitor says what becomes of the records:
+//
+//   Rows             the indices of the rows to try
+//   Facts<I>         what row I is
+//   sink<I>()        where its values go
+//   other(scan)      deals with a record that no row took; false to stop
+//
+// A sink has these members. Those that return a bool return false to stop.
+//
+//   limit()                         the end of what may be loaded
+//   number<Facts>(value)
+//   leaves<Facts, Packed>(payload)  true if the record is for `other`; a group shows no payload
+//   payload<Facts, Packed>(payload)
+//   group<Facts>(rest)              reads a group from its payload on; returns where it stopped
+//   records(first, last)            follows each series of a repeated field's records
 #pragma once
 
-#include "../members/map.hpp"
-#include "../members/unknown.hpp"
-#include "../schema/describe.hpp"
-#include "general.hpp"
+#include <algorithm>
 
-namespace wirespan::inline WIRESPAN_ABI {
+#include "../members/numbers.hpp"
+#include "../schema/table.hpp"
 
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// More fields than this would cost more in code than they gain.
-inline constexpr std::size_t max_scanned_fields = 32;
+/// The first two bytes of a tag of two bytes or more.
+constexpr std::uint16_t long_tag_head(std::uint32_t tag) {
+  return static_cast<std::uint16_t>((tag & 0x7f) | 0x80 | (tag >> 7 & 0x7f) << 8 |
+                                    (tag < 0x4000 ? 0 : 0x8000));
+}
 
-template <class M>
-inline constexpr std::size_t scanned_fields =
-    TableOf<M>::size < max_scanned_fields ? TableOf<M>::size : max_scanned_fields;
-
-/// A position in one fragment of a message. Unless `more()` was false, two bytes lie ahead.
-struct Cursor {
+/// A position in one fragment of a message.
+struct Scan {
   const Byte* p;
   const Byte* end;
-  const Byte* limit;
+  std::uint64_t head = 0;  ///< The two bytes at `p`, but see `leave` and `respelled`.
 
-  [[nodiscard]] WIRESPAN_INLINE bool more() const { return has_two(p, end); }
+  /// A scan that takes the value at `value` as if the shortest form of `tag` stood before it.
+  static Scan respelled(std::uint32_t tag, const Byte* value, const Byte* end) {
+    const std::uint64_t head = tag < 0x80     ? tag
+                               : tag < 0x4000 ? long_tag_head(tag)
+                                              : std::uint64_t{tag} << 32;
+    return {value - varint_size(tag), end, head};
+  }
 
-  /// Whether this tag comes next, in its shortest form and with a byte after it.
+  /// Looks at the next record. False if there is no room for one.
+  WIRESPAN_INLINE bool advance() {
+    return has_two(p, end) && (head = load_little<std::uint16_t>(p), true);
+  }
+
+  /// Keeps all rows from taking this record. Returns true, as the scan goes on.
+  WIRESPAN_INLINE bool leave() { return head = 0, true; }
+
+  /// Whether this tag comes next, with a byte after it.
   template <std::uint32_t Tag>
   [[nodiscard]] WIRESPAN_INLINE bool at() const {
     if constexpr (Tag < 0x80) {
-      return *p == Tag;
+      return static_cast<Byte>(head) == Tag;
+    } else if constexpr (Tag < 0x4000) {
+      return head == long_tag_head(Tag) && end - p > 2;
     } else {
-      constexpr std::uint32_t spelled = (Tag & 0x7f) | 0x80 | (Tag >> 7) << 8;
-      return load_little<std::uint16_t>(p) == spelled && end - p > 2;
+      if (head != long_tag_head(Tag)) return head == std::uint64_t{Tag} << 32;
+      if (distance(p, end) <= tag_size<Tag>) return false;
+      for (std::size_t i = 2; i < tag_size<Tag>; ++i) {
+        if (p[i] != tag_byte<Tag>(i)) return false;
+      }
+      return true;
     }
   }
 
-  /// Reads a number whose first byte is at `from`. Returns the byte after it, or null.
-  template <class Code>
-  WIRESPAN_INLINE const Byte* read_number(const Byte* from, typename Code::Value& value) const {
-    return read_value<Code>(from, end, limit, value);
+  [[nodiscard]] WIRESPAN_INLINE bool at_end_tag() const { return (head & 7) == 4; }
+
+  /// The number in the tag that comes next, or 0.
+  [[nodiscard]] WIRESPAN_INLINE std::uint32_t number() const {
+    const auto two = static_cast<std::uint32_t>(head);
+    if ((two & 0x80) == 0) return number_of((two & 0x7f) | static_cast<std::uint32_t>(head >> 32));
+    return number_of(two < 0x8000 ? (two & 0x7f) | (two >> 8) << 7 : tag_at(p, end));
   }
 };
 
-template <class Facts>
-inline constexpr bool is_scannable =
-    Facts::tag < 0x4000 && !has_rule(Facts::rules, Rule::group) &&
-    !(Facts::shape >= Shape::repeated && has_rule(Facts::rules, Rule::closed));
+/// The byte after `tag`, if that stands at `p` in any spelling. Otherwise null.
+WIRESPAN_NOINLINE inline const Byte* after_long_tag(std::uint32_t tag, const Byte* p,
+                                                    const Byte* end) {
+  const Varint found = read_short_varint(p, end, 0xffffffff);
+  return found.value == tag ? found.next : nullptr;
+}
 
-template <std::uint32_t Tag>
-inline constexpr std::size_t tag_size = varint_size(Tag);
+WIRESPAN_INLINE const Byte* after_tag(std::uint32_t tag, const Byte* p, const Byte* end) {
+  return WIRESPAN_LIKELY(tag < 0x80 && p != end && *p == tag) ? p + 1 : after_long_tag(tag, p, end);
+}
 
-enum class Checking : std::uint8_t { none, this_level, all_levels };
+template <class Facts, bool Packed>
+inline constexpr std::uint32_t tag_for =
+    make_tag(Facts::number, Packed ? WireType::length_delimited : Facts::Code::wire_type);
 
-template <class M, Checking Checks, bool Fills>
-WIRESPAN_INLINE bool scan(M* out, Cursor cursor, Validation* validation, int depth);
-
-template <Checking Checks, bool Fills>
-struct Scanner : Cursor {
-  Validation* validation;
-  int depth;
-  std::uint64_t seen = 0;
-  bool failed = false;  ///< In a sub-message, which has reported it.
-
-  /// Takes the field's records if they come next. False when the scan must end.
-  template <class Facts>
-  WIRESPAN_INLINE bool field(typename Facts::Member* member, std::uint64_t bit) {
-    if constexpr (!is_scannable<Facts>) {
-      return true;
-    } else if constexpr (Facts::shape >= Shape::repeated) {
-      if (!at<Facts::tag>()) return true;
-      const Byte* const first = p;
-      bool good = false;
-      do {
-        good = record<Facts>(nullptr) && more();
-      } while (good && at<Facts::tag>());
-      if constexpr (Fills) {
-        View& view = Access::view(*member);
-        if (WIRESPAN_UNLIKELY(view.data != nullptr)) {
-          view = View::of_wire({view.begin(), p}, limit, View::scattered);
-        } else if (p != first) {
-          view = View::of_wire({first, p}, limit);
-        }
-      }
-      return good;
-    } else {
-      if (!at<Facts::tag>()) return true;
-      if (WIRESPAN_UNLIKELY(Facts::type == FieldType::message && (seen & bit) != 0)) return false;
-      if (!record<Facts>(member)) return false;
-      if (Facts::type == FieldType::message || has_rule(Facts::rules, Rule::required)) seen |= bit;
-      return more();
-    }
+/// Takes the record that comes next. Like the functions that follow, it returns false at the end of
+/// the bytes, and where the scan must stop.
+template <class Facts, bool Packed, class Sink>
+WIRESPAN_INLINE bool take_record(Scan& scan, Sink& sink) {
+  using Code = typename Facts::Code;
+  constexpr std::uint32_t tag = tag_for<Facts, Packed>;
+  const Byte* next = scan.p + tag_size<tag>;
+  if constexpr (wire_type_of(tag) == WireType::length_delimited) {
+    Range payload{};
+    if (WIRESPAN_UNLIKELY(!read_payload(next, scan.end, payload))) return false;
+    if (WIRESPAN_UNLIKELY((sink.template leaves<Facts, Packed>(payload)))) return scan.leave();
+    if (WIRESPAN_UNLIKELY((!sink.template payload<Facts, Packed>(payload)))) return false;
+    next = payload.end;
+  } else if constexpr (wire_type_of(tag) == WireType::group) {
+    if (WIRESPAN_UNLIKELY((sink.template leaves<Facts, false>({})))) return scan.leave();
+    next = after_tag(tag + 1, sink.template group<Facts>({next, scan.end}), scan.end);
+    if (WIRESPAN_UNLIKELY(next == nullptr)) return false;
+  } else {
+    typename Code::Value value{};
+    next = read_value<Code>(next, scan.end, sink.limit(), value);
+    if (WIRESPAN_UNLIKELY(next == nullptr)) return false;
+    if (WIRESPAN_UNLIKELY(!Code::admits(value))) return scan.leave();
+    if (WIRESPAN_UNLIKELY(!sink.template number<Facts>(value))) return false;
   }
+  scan.p = next;
+  return scan.advance();
+}
 
-  /// Takes one record whose tag is at `p`. False if it is not plainly good.
-  template <class Facts>
-  WIRESPAN_INLINE bool record([[maybe_unused]] typename Facts::Member* member) {
-    using Code = typename Facts::Code;
-    using Value = typename Facts::Value;
-    constexpr bool stores = Fills && Facts::shape < Shape::repeated;
-    const Byte* const after_tag = p + tag_size<Facts::tag>;
-    if constexpr (is_scalar(Facts::type) && !Facts::packed) {
-      Value value{};
-      const Byte* const next = read_number<Code>(after_tag, value);
-      if (WIRESPAN_UNLIKELY(next == nullptr || !Code::admits(value))) return false;
-      if constexpr (stores) assign(*member, value);
-      p = next;
-    } else {
-      Range payload{};
-      if (WIRESPAN_UNLIKELY(!read_payload(after_tag, end, payload))) return false;
-      if constexpr (Checks != Checking::none) {
-        if (WIRESPAN_UNLIKELY(!is_good<Facts>(payload))) return false;
-      }
-      if constexpr (stores && Facts::type == FieldType::message) {
-        assign(*member, from_view<Lazy<Value>>(View::of_wire(payload, limit)));
-      } else if constexpr (stores) {
-        assign(*member, Value(as_text(payload.begin, payload.end)));
-      }
-      p = payload.end;
+/// Takes the field's records, if they come next.
+template <class Facts, bool Packed, class Sink>
+WIRESPAN_INLINE bool take_field(Scan& scan, Sink sink) {
+  if (!scan.at<tag_for<Facts, Packed>>()) return true;
+  if constexpr (Facts::shape < Shape::repeated) {
+    return take_record<Facts, false>(scan, sink);
+  } else {
+    const Byte* const first = scan.p;
+    bool going = false;
+    do {
+      going = take_record<Facts, Packed>(scan, sink);
+    } while (going && scan.at<tag_for<Facts, Packed>>());
+    sink.records(first, scan.p);
+    return going;
+  }
+}
+
+/// Repeated numbers may come packed or not, whatever their field declares.
+template <class Facts, class Sink>
+WIRESPAN_INLINE bool take_other_packing([[maybe_unused]] Scan& scan, [[maybe_unused]] Sink sink) {
+  if constexpr (Facts::shape == Shape::repeated && is_scalar(Facts::type)) {
+    return take_field<Facts, !Facts::packed>(scan, sink);
+  } else {
+    return true;
+  }
+}
+
+template <std::size_t First, class Visitor, std::size_t... I>
+WIRESPAN_INLINE bool take_rows([[maybe_unused]] Scan& scan, [[maybe_unused]] Visitor& visitor,
+                               std::index_sequence<I...>) {
+  return (take_field<typename Visitor::template Facts<First + I>,
+                     Visitor::template Facts<First + I>::packed>(
+              scan, visitor.template sink<First + I>()) &&
+          ...) &&
+         (take_other_packing<typename Visitor::template Facts<First + I>>(
+              scan, visitor.template sink<First + I>()) &&
+          ...);
+}
+
+/// More rows than this are not tried one after another, but found by their number.
+inline constexpr std::size_t longest_chain = 64;
+
+/// The rows of a wide table, with a function for each section.
+template <class Visitor, std::size_t Size>
+class Sections {
+ public:
+  WIRESPAN_NOINLINE static bool take(Scan& scan, Visitor& visitor) {
+    for (const Byte* before = nullptr; scan.p != before;) {
+      const std::uint32_t number = scan.number();
+      const auto found = std::partition_point(
+          all.begin(), all.end(),
+          [number](const Section& section) { return section.last_number < number; });
+      if (found == all.end()) break;
+      before = scan.p;
+      if (!found->take(scan, visitor)) return false;
     }
     return true;
   }
 
  private:
-  template <class Member, class Value>
-  WIRESPAN_INLINE static void assign(Member& member, Value value) {
-    if constexpr (MemberTraits<Member>::shape == Shape::oneof) {
-      store(&member, value);
-      set_active_number(&member, static_cast<std::uint32_t>(MemberTraits<Member>::choice));
-    } else {
-      member = value;
-    }
+  static constexpr std::size_t rows_each = 32;
+
+  struct Section {
+    std::uint32_t last_number;
+    bool (*take)(Scan&, Visitor&);
+  };
+
+  template <std::size_t First>
+  static constexpr std::size_t rows_from = Size - First < rows_each ? Size - First : rows_each;
+
+  template <std::size_t First>
+  static bool take_section(Scan& shared, Visitor& visitor) {
+    Scan scan = shared;
+    const bool going =
+        take_rows<First>(scan, visitor, std::make_index_sequence<rows_from<First>>{});
+    shared = scan;
+    return going;
   }
 
-  template <class Facts>
-  WIRESPAN_INLINE bool is_good([[maybe_unused]] Range payload) {
-    using Value = typename Facts::Value;
-    if constexpr (Facts::type == FieldType::message && Checks == Checking::all_levels) {
-      if (WIRESPAN_UNLIKELY(depth <= 0)) return false;
-      if constexpr (Facts::shape == Shape::map) {
-        failed = !scan<Value, Checks, false>(nullptr, {payload.begin, payload.end, limit},
-                                             validation, depth - 1);
-      } else {
-        failed = !Codec<Value>::validate(payload.begin, payload.end, *validation, depth - 1);
-      }
-      return !failed;
-    } else if constexpr (Facts::packed) {
-      return is_whole_run(Facts::Code::wire_type, payload);
-    } else if constexpr (Facts::Code::checked_text) {
-      return is_utf8(payload, limit);
-    } else {
-      return true;
-    }
+  template <std::size_t... I>
+  static constexpr std::array<Section, sizeof...(I)> list(std::index_sequence<I...>) {
+    return {Section{Visitor::template Facts<I * rows_each + rows_from<I * rows_each> - 1>::number,
+                    &take_section<I * rows_each>}...};
   }
+
+  static constexpr auto all = list(std::make_index_sequence<(Size + rows_each - 1) / rows_each>{});
 };
 
-template <class F, bool Fills, class M>
-WIRESPAN_INLINE typename F::Facts::Member* member_if([[maybe_unused]] M* message) {
-  if constexpr (Fills) {
-    return &member_of<F>(*message);
+/// `Rows` for a whole table of `Size` rows, and for `More` after them that have no order.
+template <std::size_t Size, std::size_t More = 0>
+struct AllRows {};
+
+template <class Visitor, std::size_t Size, std::size_t More>
+WIRESPAN_INLINE bool take_all(Scan& scan, Visitor& visitor, AllRows<Size, More>) {
+  if constexpr (Size <= longest_chain) {
+    return take_rows<0>(scan, visitor, std::make_index_sequence<Size + More>{});
   } else {
-    return nullptr;
+    return Sections<Visitor, Size>::take(scan, visitor) &&
+           take_rows<Size>(scan, visitor, std::make_index_sequence<More>{});
   }
 }
 
-/// Goes round again while that gets on, as some writers have an order of their own.
-template <class M, Checking Checks, bool Fills, std::size_t... I>
-WIRESPAN_INLINE void scan_fields([[maybe_unused]] M* out, Scanner<Checks, Fills>& scanner,
-                                 std::index_sequence<I...>) {
-  for (bool going = scanner.more(); going;) {
-    const Byte* const before = scanner.p;
-    going = (scanner.template field<typename FieldAt<M, I>::Facts>(
-                 member_if<FieldAt<M, I>, Fills>(out), seen_bit(I)) &&
-             ...) &&
-            WIRESPAN_UNLIKELY(scanner.p != before);
+template <class Visitor, std::size_t... I>
+WIRESPAN_INLINE bool take_all(Scan& scan, Visitor& visitor, std::index_sequence<I...> rows) {
+  return take_rows<0>(scan, visitor, rows);
+}
+
+/// Returns where it stopped: the end of the bytes, an end tag, or the record at fault.
+template <class Visitor>
+WIRESPAN_INLINE const Byte* scan_records(Range bytes, Visitor& visitor) {
+  Scan scan{bytes.begin, bytes.end};
+  for (bool going = scan.advance(); going;) {
+    const Byte* const before = scan.p;
+    if (WIRESPAN_LIKELY(!take_all(scan, visitor, typename Visitor::Rows{})) || scan.at_end_tag())
+      break;
+    going = scan.p != before || visitor.other(scan);
   }
+  return scan.p;
 }
 
-/// g++ clears a struct of over 80 bytes with `rep stos`, which takes longer than reading a small
-/// message. It drops that, for up to 256 bytes, if plain stores cover the struct again.
-template <class M>
-WIRESPAN_INLINE void clear_again([[maybe_unused]] M& message) {
-#if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__) && defined(__OPTIMIZE__)
-  if constexpr (sizeof(M) > 80 && sizeof(M) <= 256) {
-    Lanes zero{};
-    asm("" : "+x"(zero));
-    Byte* const bytes = reinterpret_cast<Byte*>(&message);
-#pragma GCC unroll 16
-    for (std::size_t at = 0; at + sizeof zero < sizeof(M); at += sizeof zero)
-      store(bytes + at, zero);
-    store(bytes + sizeof(M) - sizeof zero, zero);
-  }
-#endif
-}
-
-/// What the quick scan leaves, for a message in one fragment that starts at `begin`.
-WIRESPAN_NOINLINE inline void fill_after_scan(DescriptorGetter type, void* out, const Byte* begin,
-                                              const Byte* p, const Byte* end, const Byte* limit) {
-  fill_rest({&type(), static_cast<Byte*>(out)}, p,
-            {View::of_wire({begin, end}, limit), {begin, end}});
-}
-
-WIRESPAN_NOINLINE inline bool validate_after_scan(const Byte* p, const Byte* end,
-                                                  Validation& validation, int depth,
-                                                  std::uint64_t seen, DescriptorGetter type) {
-  return validate_records(type(), {p, end}, validation, depth, seen);
-}
-
-/// Checks a message in one fragment, or reads it into the default instance `out`, or both.
-template <class M, Checking Checks, bool Fills>
-WIRESPAN_INLINE bool scan(M* out, Cursor cursor, Validation* validation, int depth) {
-  Scanner<Checks, Fills> scanner{cursor, validation, depth};
-  scan_fields(out, scanner, std::make_index_sequence<scanned_fields<M>>{});
-  if (WIRESPAN_LIKELY(scanner.p == cursor.end)) {
-    if constexpr (constexpr std::uint64_t required = TableOf<M>::required;
-                  Checks != Checking::none && required != 0) {
-      if (WIRESPAN_UNLIKELY((scanner.seen & required) != required || TableOf<M>::size > 64)) {
-        validation->needs_walk = true;
-      }
-    }
-    return true;
-  }
-  if constexpr (Checks != Checking::none) {
-    if (scanner.failed || !validate_after_scan(scanner.p, cursor.end, *validation, depth,
-                                               scanner.seen, &Codec<M>::descriptor)) {
-      return false;
-    }
-  }
-  if constexpr (Fills) {
-    fill_after_scan(&Codec<M>::descriptor, out, cursor.p, scanner.p, cursor.end, cursor.limit);
-  }
-  return true;
-}
-
-/// Reads a checked message that is in one fragment.
-template <class M>
-WIRESPAN_INLINE M fill_whole(const Byte* p, const Byte* end, const Byte* limit) {
-  M message{};
-  clear_again(message);
-  scan<M, Checking::none, true>(&message, {p, end, limit}, nullptr, 0);
-  return message;
-}
-
-}
-
-template <class M>
-M Codec<M>::fill(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit) {
-  return detail::fill_whole<M>(p, end, limit);
-}
-
-template <class M>
-M Codec<M>::fill_any(detail::View view) {
-  if (!view.is_wire()) return view.data != nullptr ? *static_cast<const M*>(view.data) : M{};
-  M message{};
-  detail::fill(detail::mutable_instance_of(message), view);
-  return message;
-}
-
-template <class M>
-bool Codec<M>::validate(const detail::Byte* p, const detail::Byte* end,
-                        detail::Validation& validation, int depth) {
-  return detail::scan<M, detail::Checking::all_levels, false>(nullptr, {p, end, validation.limit},
-                                                              &validation, depth);
-}
-
-template <class M>
-M Codec<M>::validate_and_fill(const detail::Byte* p, const detail::Byte* end,
-                              detail::Validation& validation, int depth) {
-  M message{};
-  detail::clear_again(message);
-  detail::scan<M, detail::Checking::all_levels, true>(&message, {p, end, end}, &validation, depth);
-  return message;
+/// For `other`: goes on at `next`, or stops if that is null.
+WIRESPAN_INLINE bool go_on_at(Scan& scan, const Byte* next) {
+  return next != nullptr && (scan.p = next, scan.advance());
 }
 
 }

@@ -2,36 +2,16 @@
 // would make reading it cost more than linear time.
 #pragma once
 
-#include "cursors.hpp"
+#include "extension.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-/// The work that finding the fragments of split sub-messages may take, per byte of input.
+/// The work that finding the fragments of split sub-messages may take, per byte of input. Each
+/// field of the widest message that is met allows `max_visits_per_field` more.
 inline constexpr std::uint64_t max_visits_per_byte = 64;
-
 namespace detail {
 
-/// Checks an extension's records among a message's unknown fields, and reads them into `holder`.
-inline bool read_extension(MutableInstance holder, View unknown, Validation& validation,
-                           int depth) {
-  if (!unknown.is_wire()) return true;
-  validation.limit = unknown.end();
-  RecordCursor cursor(unknown);
-  Fragment fragment{unknown, {}};
-  for (Record record{}; cursor.next(record);) {
-    if (const Byte* const end = cursor.trail().fragment.end; end != fragment.bytes.end) {
-      fragment.bytes = {record.begin, end};
-    }
-    const FieldDescriptor* const field = field_for(*holder.type, record.tag);
-    if (field == nullptr) continue;
-    validation.needs_walk |=
-        field->type == FieldType::message && field->shape == Shape::optional && holder.has(*field);
-    if (!validate_records(*holder.type, {record.begin, record.end}, validation, depth, 0))
-      return false;
-    fill_record(holder, record, fragment);
-  }
-  return true;
-}
+inline constexpr std::uint64_t max_visits_per_field = 8;
 
 class Walk {
  public:
@@ -42,8 +22,7 @@ class Walk {
     const Byte* origin = nullptr;  ///< Of the input that errors have offsets in, if any.
   };
 
-  explicit Walk(const Options& options)
-      : options_(options), budget_((options.input_size + 1024) * max_visits_per_byte) {}
+  explicit Walk(const Options& options) : options_(options), bytes_(options.input_size + 1024) {}
 
   /// Why `message` or `fields` returned false.
   [[nodiscard]] Error error() const { return Error(code_, details_); }
@@ -51,14 +30,11 @@ class Walk {
   bool message(const MessageDescriptor& type, View view, int depth) {
     if (depth < 0) return fail(ErrorCode::too_deep, view);
     if (is_split_too_deep(view)) return fail(ErrorCode::too_fragmented, view);
-    if (view.is(View::adjacent) && !in_suspect_bytes_) {
-      Validation quick{view.limit(), options_.extensions};
-      if (type.layout.validate(view.begin(), view.end(), quick, depth) && !quick.needs_walk)
-        return true;
-    }
+    if (view.is(View::adjacent) && !in_suspect_bytes_ && is_above_suspicion(type, view, depth))
+      return true;
     allow_for(view);
     const bool before = std::exchange(in_suspect_bytes_, in_suspect_bytes_ || view.is_wire());
-    const bool good = with_scratch(type, [&](MutableInstance instance) {
+    const bool good = with_stack_instance(type, [&](MutableInstance instance) {
       return spend(fill(instance, view), view) && fields(instance, depth, view);
     });
     in_suspect_bytes_ = before;
@@ -72,23 +48,43 @@ class Walk {
   }
 
   bool fields(Instance instance, int depth, View place) {
-    for (const FieldDescriptor& field : instance.type->fields) {
-      if (!options_.partial && field.has(Rule::required) && !instance.has(field)) {
-        details_.add_missing(field.name.data());
-      }
-    }
-    if (details_.missing_count != 0) return fail(ErrorCode::missing_required, place);
+    widest_ = (std::max)(widest_, instance.type->fields.size());
+    if (!options_.partial && note_missing(instance, details_))
+      return fail(ErrorCode::missing_required, place);
     for (const FieldDescriptor& field : instance.type->fields) {
       if (field.type == FieldType::message && !children(instance, field, depth)) return false;
     }
-    for (const ExtensionDescriptor& known : options_.extensions) {
-      if (known.extends(*instance.type) && !extension(instance, known, depth)) return false;
-    }
-    return true;
+    return options_.extensions.empty() || !instance.unknown_fields().is_wire() ||
+           extensions(*instance.type, instance.unknown_fields(), depth);
   }
 
  private:
-  bool fail(ErrorCode code, View place) {
+  /// A bit for each of so many listed extensions, as a walk may not allocate.
+  class ExtensionSet {
+   public:
+    static constexpr std::size_t size = 256;
+
+    [[nodiscard]] bool has(std::size_t index) const {
+      return (words_[index / 64] & seen_bit(index)) != 0;
+    }
+    /// Returns whether it was there already.
+    bool add(std::size_t index) {
+      return (std::exchange(words_[index / 64], words_[index / 64] | seen_bit(index)) &
+              seen_bit(index)) != 0;
+    }
+
+   private:
+    std::uint64_t words_[size / 64] = {};
+  };
+
+  WIRESPAN_NOINLINE bool is_above_suspicion(const MessageDescriptor& type, View view,
+                                            int depth) const {
+    Validation quick{view.limit(), options_.extensions};
+    return type.layout.validate(view.begin(), view.end(), quick, depth) == view.end() &&
+           !quick.needs_walk;
+  }
+
+  WIRESPAN_COLD bool fail(ErrorCode code, View place) {
     code_ = code;
     locate(place);
     return false;
@@ -106,15 +102,17 @@ class Walk {
   /// A struct's part may lie among far more bytes than the struct encodes to.
   void allow_for(View part) {
     if (in_suspect_bytes_ || !part.is_wire() || part.is(View::adjacent)) return;
-    budget_ += part.size * max_visits_per_byte;
+    bytes_ += part.size;
   }
 
   bool spend(std::uint64_t visits, View place) {
     spent_ += visits;
-    return spent_ <= budget_ || fail(ErrorCode::too_fragmented, place);
+    return (spent_ <= bytes_ * (max_visits_per_byte + widest_ * max_visits_per_field) &&
+            searched_ <= bytes_ * max_visits_per_byte) ||
+           fail(ErrorCode::too_fragmented, place);
   }
 
-  bool failed_in(const FieldDescriptor& field, std::uint32_t index, View place) {
+  WIRESPAN_COLD bool failed_in(const FieldDescriptor& field, std::uint32_t index, View place) {
     details_.prepend(step_into(field, index));
     locate(place);
     return false;
@@ -122,12 +120,15 @@ class Walk {
 
   bool children(Instance parent, const FieldDescriptor& field, int depth) {
     if (field.shape == Shape::map) return entries(field, parent.view(field), depth);
-    if (field.shape != Shape::repeated) {
-      const View child = parent.get(field).message;
-      return child.data == nullptr || message(*field.message(), child, depth - 1) ||
-             failed_in(field, PathStep::no_index, child);
-    }
-    const View view = parent.view(field);
+    if (field.shape == Shape::repeated) return elements(field, parent.view(field), depth);
+    if (!parent.has(field)) return true;
+    const View child = load<View>(parent.member(field));
+    return message(*field.message(), child, depth - 1) ||
+           failed_in(field, PathStep::no_index, child);
+  }
+
+  WIRESPAN_NOINLINE bool elements(const FieldDescriptor& field, View view, int depth) {
+    if (view.size == 0) return true;
     allow_for(view);
     ElementCursor cursor(field, view);
     std::uint32_t index = 0;
@@ -138,7 +139,8 @@ class Walk {
     return spend(cursor.visits(), view);
   }
 
-  bool entries(const FieldDescriptor& map, View view, int depth) {
+  WIRESPAN_NOINLINE bool entries(const FieldDescriptor& map, View view, int depth) {
+    if (view.size == 0) return true;
     allow_for(view);
     EntryCursor cursor(map, view);
     const MessageDescriptor* const type = cursor.layout.value.message();
@@ -166,51 +168,113 @@ class Walk {
     EntryCursor rest = position;
     bool found = false;
     for (EntryData later; !found && rest.next(later); found = same_value(later.key, key)) {
-      spent_ += 1 + later.key.text.size() / 64;
+      searched_ += 1 + later.key.text.size() / 64;
     }
     // Any number of records may lie inside and between the entries, so each byte counts.
-    if (found) spent_ += distance(position.wire_position(), rest.wire_position());
+    if (found) searched_ += distance(position.wire_position(), rest.wire_position());
     return found;
   }
 
-  bool extension(Instance parent, const ExtensionDescriptor& known, int depth) {
-    const View unknown = parent.unknown_fields();
-    if (!unknown.is_wire()) return true;
-    allow_for(unknown);
-    if (parent.type->message_set && !items(unknown, known.field(), depth)) return false;
-    return with_scratch(known.holder(), [&](MutableInstance holder) {
-      Validation validation{nullptr, options_.extensions};
-      if (!read_extension(holder, unknown, validation, depth)) {
-        code_ = validation.fault.code;
-        return failed_in(known.field(), PathStep::no_index, unknown);
+  /// The place in the list of the extension that a record belongs to, or past the list. An item of
+  /// a
+  /// MessageSet becomes the record that it stands for.
+  WIRESPAN_NOINLINE std::size_t extension_of(const MessageDescriptor& type, Record& record) const {
+    if (type.message_set && record.tag == message_set_item_tag)
+      record = message_set_item(record.payload);
+    const ExtensionDescriptor* const found =
+        find_extension(options_.extensions, type, number_of(record.tag));
+    if (found == nullptr || field_for(found->holder(), record.tag) == nullptr)
+      return options_.extensions.size();
+    return static_cast<std::size_t>(found - options_.extensions.data());
+  }
+
+  /// Notes which of the extensions from `first` on come more than once. Returns the next one
+  /// present that does not fit the set.
+  WIRESPAN_NOINLINE std::size_t find_repeats(const MessageDescriptor& type, View unknown,
+                                             std::size_t first, ExtensionSet& repeats) const {
+    std::size_t next = options_.extensions.size();
+    ExtensionSet seen;
+    RecordCursor cursor(unknown);
+    for (Record record{}; cursor.next(record);) {
+      const std::size_t place = extension_of(type, record);
+      if (place < first || place >= next) continue;
+      if (place - first >= ExtensionSet::size) {
+        next = place;
+      } else if (seen.add(place - first)) {
+        repeats.add(place - first);
       }
-      return !validation.needs_walk || fields(holder, depth, unknown);
+    }
+    return next;
+  }
+
+  /// Takes each record alone, but for the fragments of a sub-message. The items of a MessageSet
+  /// cannot be merged in place.
+  WIRESPAN_NOINLINE bool extensions(const MessageDescriptor& type, View unknown, int depth) {
+    allow_for(unknown);
+    for (std::size_t first = 0, next = 0; first != options_.extensions.size(); first = next) {
+      ExtensionSet repeats;
+      ExtensionSet merged;
+      next = find_repeats(type, unknown, first, repeats);
+      RecordCursor cursor(unknown);
+      for (Record record{}; cursor.next(record);) {
+        const bool is_item = type.message_set && record.tag == message_set_item_tag;
+        const std::size_t place = extension_of(type, record);
+        if (place < first || place >= next) continue;
+        const ExtensionDescriptor& known = options_.extensions[place];
+        const FieldDescriptor& field = known.field();
+        const bool again = repeats.has(place - first) && field.shape == Shape::optional &&
+                           field.type == FieldType::message;
+        View suspect = View::of_wire(record.payload, record.end);
+        if (!is_item) {
+          if (again && merged.add(place - first)) continue;
+          const View records =
+              again ? unknown : View::of_wire({record.begin, record.end}, record.end);
+          if (!find_suspect(known, records, depth, suspect))
+            return failed_in(field, PathStep::no_index, unknown);
+        }
+        if (suspect.data == nullptr ||
+            message(*field.message(), suspect, depth - (is_item ? 2 : 1)))
+          continue;
+        if (is_item && again && code_ == ErrorCode::missing_required) {
+          code_ = ErrorCode::too_fragmented;
+          details_.missing_count = 0;
+        }
+        return failed_in(field, index_among(unknown, field, record), unknown);
+      }
+    }
+    return true;
+  }
+
+  /// Checks the records of an extension. `suspect` holds the first one's payload, and is left with
+  /// the sub-message that must be walked, if any.
+  WIRESPAN_NOINLINE bool find_suspect(const ExtensionDescriptor& known, View records, int depth,
+                                      View& suspect) {
+    return with_stack_instance(known.holder(), [&](MutableInstance holder) {
+      Validation validation{nullptr, options_.extensions};
+      if (!read_extension(holder, records, validation, depth))
+        return code_ = validation.fault.code, false;
+      if (!validation.needs_walk) return suspect = {}, true;
+      if (known.field().shape == Shape::optional) suspect = holder.get(known.field()).message;
+      return true;
     });
   }
 
-  /// The items of a MessageSet cannot be merged in place, so each is judged alone.
-  bool items(View unknown, const FieldDescriptor& field, int depth) {
+  WIRESPAN_COLD static std::uint32_t index_among(View unknown, const FieldDescriptor& field,
+                                                 const Record& element) {
+    if (field.shape != Shape::repeated) return PathStep::no_index;
+    std::uint32_t index = 0;
     RecordCursor cursor(unknown);
-    std::size_t count = 0;
-    bool good = true;
-    for (Record record{}; cursor.next(record);) {
-      const Record item =
-          record.tag == message_set_item_tag ? message_set_item(record.payload) : record;
-      if (item.tag != make_tag(field.number, WireType::length_delimited)) continue;
-      ++count;
-      if (!good || item.begin == record.begin) continue;
-      good = message(*field.message(), View::of_wire(item.payload, record.end), depth - 2);
+    for (Record record{}; cursor.next(record) && record.begin != element.begin;) {
+      index += record.tag == element.tag ? 1 : 0;
     }
-    if (!good && count > 1 && code_ == ErrorCode::missing_required) {
-      code_ = ErrorCode::too_fragmented;
-      details_.missing_count = 0;
-    }
-    return good || failed_in(field, PathStep::no_index, unknown);
+    return index;
   }
 
   Options options_;
-  std::uint64_t budget_;
+  std::uint64_t bytes_;  ///< What the budgets are for.
+  std::size_t widest_ = 0;
   std::uint64_t spent_ = 0;
+  std::uint64_t searched_ = 0;  ///< For later entries of a map.
   bool in_suspect_bytes_ = false;
   ErrorCode code_ = ErrorCode::ok;
   ErrorDetails details_;

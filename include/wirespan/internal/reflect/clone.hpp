@@ -9,7 +9,7 @@ namespace wirespan::inline WIRESPAN_ABI {
 namespace detail {
 
 /// Makes a struct independent of everything outside the arena. Parts that are still encoded stay
-/// so. Each function is false if the nesting passes `depth`.
+/// so. Each function is false if the nesting passes `depth`, or a part is too large.
 class Cloner {
  public:
   explicit Cloner(Arena& arena) : arena_(arena) {}
@@ -23,20 +23,28 @@ class Cloner {
         if (!adopt_single(message, field, depth)) return false;
       }
     }
-    message.set_unknown_fields(write_to_arena(arena_, [&](Output& out) {
-      write_unknown_fields(out, *message.type, message.unknown_fields());
-    }));
-    return true;
+    if (message.unknown_fields().data != nullptr)
+      message.set_unknown_fields(copy([&](Output& out) {
+        write_unknown_fields(out, *message.type, message.unknown_fields());
+      }));
+    return !too_large;
   }
 
+  bool too_large = false;
+
  private:
+  View copy(std::invocable<Output&> auto write) {
+    const Maybe<View> written = write_to_arena(arena_, write);
+    too_large |= !written;
+    return written.value_or({});
+  }
   bool adopt_single(MutableInstance message, const FieldDescriptor& field, int depth) {
     const View view = message.get(field).message;
     if (field.type != FieldType::message) return adopt_slot(field, message.member(field), depth);
     if (!view.is_wire()) return adopt(edit_child(message, field, arena_), depth - 1);
-    const View copy = write_to_arena(arena_, [&](Output& out) { write_fragments(out, view); });
+    const View bytes = copy([&](Output& out) { write_fragments(out, view); });
     const View empty{field.message()->layout.default_instance};
-    message.set(field, {.message = copy.data != nullptr ? copy : empty});
+    message.set(field, {.message = bytes.data != nullptr ? bytes : empty});
     return true;
   }
 
@@ -49,8 +57,8 @@ class Cloner {
   bool adopt_elements(MutableInstance message, const FieldDescriptor& field, int depth) {
     const View view = message.view(field);
     if (view.is_wire() || view.size == 0) {
-      message.set_view(field, write_to_arena(arena_, [&](Output& out) {
-                         if (view.size != 0) write_wire_field(out, field, view);
+      message.set_view(field, view.size == 0 ? View{} : copy([&](Output& out) {
+                         write_wire_field(out, field, view);
                        }));
       return true;
     }
@@ -78,13 +86,14 @@ class Cloner {
 
 }
 
-/// A copy that refers to nothing but the arena. It fails only for a cycle, or nesting past
-/// `depth_ceiling`. Takes linear time.
+/// A copy that refers to nothing but the arena. It fails only for a cycle, or past the limits.
+/// Takes linear time.
 template <Message M>
 Result<M> clone(const M& message, Arena& arena) {
   M copy = message;
-  if (!detail::Cloner(arena).adopt(detail::mutable_instance_of(copy), depth_ceiling)) {
-    return Error(ErrorCode::too_deep);
+  detail::Cloner cloner(arena);
+  if (!cloner.adopt(detail::mutable_instance_of(copy), depth_ceiling)) {
+    return Error(cloner.too_large ? ErrorCode::too_large : ErrorCode::too_deep);
   }
   return copy;
 }

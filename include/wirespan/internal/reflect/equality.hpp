@@ -2,46 +2,11 @@
 #pragma once
 
 #include "../members/operators.hpp"
-#include "../read/field_list.hpp"
+#include "../read/sorted_unknown.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
-
-struct NumberedField : RawField {
-  std::size_t position;
-};
-
-/// Unknown fields by number and wire type. Only among fields that share both does order count.
-class SortedUnknown {
- public:
-  SortedUnknown(std::span<const RawField> fields, Arena& scratch) {
-    for (const RawField& field : fields) list_.add(scratch, {field, items().size()});
-    sort();
-  }
-
-  SortedUnknown(Bytes group, Arena& scratch) {
-    Range rest = range_of(group);
-    for (Record record{}; read_record(rest.begin, rest.end, record); rest.begin = record.end) {
-      list_.add(scratch, {to_raw_field(record), items().size()});
-    }
-    sort();
-  }
-
-  [[nodiscard]] std::span<NumberedField> items() const { return list_.items(); }
-
- private:
-  void sort() const {
-    std::sort(items().data(), items().data() + items().size(),
-              [](const NumberedField& a, const NumberedField& b) {
-                const std::uint32_t first = make_tag(a.number, a.wire_type);
-                const std::uint32_t second = make_tag(b.number, b.wire_type);
-                return first != second ? first < second : a.position < b.position;
-              });
-  }
-
-  ScratchList<NumberedField> list_;
-};
 
 class Comparer {
  public:
@@ -57,16 +22,21 @@ class Comparer {
       if (!right.next(y) || x.field != y.field || !fields(*x.field, x.owner, y.owner, depth))
         return false;
     }
-    return !right.next(y) &&
-           unknown({left.unknown(), scratch_}, {right.unknown(), scratch_}, depth);
+    if (right.next(y)) return false;
+    return !(left.may_have_unknown() || right.may_have_unknown()) || unknown(left, right, depth);
   }
 
  private:
   bool fields(const FieldDescriptor& field, Instance a, Instance b, int depth) {
     if (field.shape == Shape::map) return maps(field, a.view(field), b.view(field), depth);
-    if (field.shape != Shape::repeated) return values(field, a.get(field), b.get(field), depth);
-    ElementCursor left(field, a.view(field));
-    ElementCursor right(field, b.view(field));
+    if (field.shape == Shape::repeated) return lists(field, a.view(field), b.view(field), depth);
+    return values(field, a.get(field), b.get(field), depth);
+  }
+
+  WIRESPAN_NOINLINE bool lists(const FieldDescriptor& field, View a, View b, int depth) {
+    const Scratch::Scope scope(scratch_);
+    auto& left = scratch_.create<ElementCursor>(field, a);
+    auto& right = scratch_.create<ElementCursor>(field, b);
     Datum x;
     Datum y;
     while (left.next(x)) {
@@ -75,41 +45,51 @@ class Comparer {
     return !right.next(y);
   }
 
-  bool maps(const FieldDescriptor& map, View a, View b, int depth) {
-    const auto left = sorted_entries(map, a, scratch_);
-    const auto right = sorted_entries(map, b, scratch_);
+  WIRESPAN_NOINLINE bool maps(const FieldDescriptor& map, View a, View b, int depth) {
+    const Scratch::Scope scope(scratch_);
+    const auto& left = scratch_.create<SortedEntries>(map, a, scratch_);
+    const auto& right = scratch_.create<SortedEntries>(map, b, scratch_);
     const FieldDescriptor& value = map.message()->fields[1];
-    return std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                      [&](const EntryData& x, const EntryData& y) {
-                        return same_value(x.key, y.key) && values(value, x.value, y.value, depth);
-                      });
+    if (left.size() != right.size()) return false;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      const EntryData x = left[i];
+      const EntryData y = right[i];
+      if (!same_value(x.key, y.key) || !values(value, x.value, y.value, depth)) return false;
+    }
+    return true;
   }
 
   bool values(const FieldDescriptor& field, const Datum& a, const Datum& b, int depth) {
     const MessageDescriptor* const type = field.message();
     if (type == nullptr) return same_value(a, b);
-    return with_instance(*type, a.message, [&](Instance x) {
-      return with_instance(*type, b.message, [&](Instance y) { return messages(x, y, depth - 1); });
-    });
+    const Scratch::Scope scope(scratch_);
+    return messages(instance_in(scratch_, *type, a.message),
+                    instance_in(scratch_, *type, b.message), depth - 1);
   }
 
-  bool unknown(const SortedUnknown& a, const SortedUnknown& b, int depth) {
-    const auto left = a.items();
-    const auto right = b.items();
-    return depth >= 0 &&
-           std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                      [&](const RawField& x, const RawField& y) {
-                        if (x.wire_type != WireType::group) return x == y;
-                        return x.number == y.number && y.wire_type == WireType::group &&
-                               unknown({x.payload, scratch_}, {y.payload, scratch_}, depth - 1);
-                      });
+  /// For the fields of two messages, or the payloads of two groups.
+  template <class Fields>
+  WIRESPAN_NOINLINE bool unknown(const Fields& a, const Fields& b, int depth) {
+    const Scratch::Scope scope(scratch_);
+    SortedUnknown left(a, scratch_);
+    SortedUnknown right(b, scratch_);
+    if (depth < 0 || left.size() != right.size()) return false;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      const RawField x = left.next();
+      const RawField y = right.next();
+      const bool groups = x.wire_type == WireType::group && y.wire_type == WireType::group;
+      if (!(groups ? x.number == y.number && unknown(x.payload, y.payload, depth - 1) : x == y))
+        return false;
+    }
+    return true;
   }
 
   Extensions extensions_;
-  Arena scratch_;
+  Scratch scratch_;
 };
 
-/// Each function is false once the nesting has passed `depth`, which ends the walk.
+/// Each function is false once the nesting has passed `depth`, which ends the walk. Releases that
+/// share generated types share `std::hash` of them too, so the values never change.
 class Hasher {
  public:
   bool message(Instance instance, int depth) {
@@ -119,7 +99,7 @@ class Hasher {
       mix(listed.field->number);
       if (!field(*listed.field, instance, depth)) return false;
     }
-    return unknown({list.unknown(), scratch_}, depth);
+    return list.may_have_unknown() ? unknown(list, depth) : (mix(0), true);
   }
 
   [[nodiscard]] std::size_t result() const { return static_cast<std::size_t>(state_); }
@@ -131,16 +111,19 @@ class Hasher {
   }
 
   bool field(const FieldDescriptor& field, Instance owner, int depth) {
+    if (field.shape < Shape::repeated) return value(field, owner.get(field), depth);
+    const Scratch::Scope scope(scratch_);
     if (field.shape == Shape::map) {
-      const EntryLayout layout(field);
-      for (const EntryData& entry : sorted_entries(field, owner.view(field), scratch_)) {
-        if (!value(layout.key, entry.key, depth) || !value(layout.value, entry.value, depth))
+      const std::span<const FieldDescriptor> parts = field.message()->fields;
+      const SortedEntries entries(field, owner.view(field), scratch_);
+      for (std::size_t i = 0; i < entries.size(); ++i) {
+        const EntryData entry = entries[i];
+        if (!value(parts[0], entry.key, depth) || !value(parts[1], entry.value, depth))
           return false;
       }
       return true;
     }
-    if (field.shape != Shape::repeated) return value(field, owner.get(field), depth);
-    ElementCursor cursor(field, owner.view(field));
+    auto& cursor = scratch_.create<ElementCursor>(field, owner.view(field));
     for (Datum element; cursor.next(element);) {
       if (!value(field, element, depth)) return false;
     }
@@ -150,29 +133,34 @@ class Hasher {
   bool value(const FieldDescriptor& field, const Datum& datum, int depth) {
     const MessageDescriptor* const type = field.message();
     if (type != nullptr) {
-      return with_instance(*type, datum.message,
+      return with_instance(*type, datum.message, scratch_,
                            [&](Instance child) { return message(child, depth - 1); });
     }
     mix(is_scalar(field.type) ? datum.bits : std::hash<std::string_view>{}(datum.text));
     return true;
   }
 
-  bool unknown(const SortedUnknown& fields, int depth) {
+  /// For the fields of a message, or the payload of a group.
+  template <class Fields>
+  WIRESPAN_NOINLINE bool unknown(const Fields& fields, int depth) {
     if (depth < 0) return false;
-    for (const RawField& raw : fields.items()) {
+    const Scratch::Scope scope(scratch_);
+    SortedUnknown sorted(fields, scratch_);
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      const RawField raw = sorted.next();
       mix(make_tag(raw.number, raw.wire_type));
       if (raw.wire_type != WireType::group) {
         mix(raw.value ^ std::hash<Bytes>{}(raw.payload));
-      } else if (!unknown({raw.payload, scratch_}, depth - 1)) {
+      } else if (!unknown(raw.payload, depth - 1)) {
         return false;
       }
     }
-    mix(fields.items().size());
+    mix(sorted.size());
     return true;
   }
 
   std::uint64_t state_ = 1;
-  Arena scratch_;
+  Scratch scratch_;
 };
 
 template <class M>

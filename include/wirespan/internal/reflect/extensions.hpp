@@ -9,12 +9,9 @@ namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
 
-template <class M>
-concept MessageSet = requires { requires Schema<M>::message_set; };
-
 template <ExtensionName E>
 Result<typename E::Member> extension_in(View unknown, const DecodeOptions& options) {
-  typename E::Holder holder;
+  typename E::Holder holder{};
   const auto read =
       load_extension(mutable_instance_of(holder), unknown, {0, options.partial, options.extensions},
                      clamp_depth(options.max_depth));
@@ -44,14 +41,14 @@ inline void write_undeclared(Output& out, const FieldDescriptor& extension,
 }
 
 inline Result<void> replace_extension(MutableInstance message, Instance holder, Arena& arena) {
-  ForwardEncoder<false> encoder(holder, {.max_depth = depth_ceiling}, &arena);
+  GeneralEncoder<false> encoder(holder, {.max_depth = depth_ceiling}, &arena);
   const Result<std::size_t> size = encoder.measure();
   if (!size) return size.error();
   Byte* const bytes = static_cast<Byte*>(arena.allocate(*size));
   Output encoded({bytes, *size});
   if (const auto written = encoder.write(encoded); !written) return written;
 
-  message.set_unknown_fields(write_to_arena(arena, [&](Output& out) {
+  const Maybe<View> replaced = write_to_arena(arena, [&](Output& out) {
     for (UnknownCursor cursor(*message.type, message.unknown_fields()); cursor.next();) {
       if (belongs_to(*holder.type, *message.type, cursor.record)) {
         write_undeclared(out, holder.type->fields[0], cursor.field);
@@ -66,7 +63,9 @@ inline Result<void> replace_extension(MutableInstance message, Instance holder, 
     open_message_set_item(out, number_of(record.tag), record.payload.size());
     out.payload(record.payload);
     out.close(message_set_item_tag);
-  }));
+  });
+  if (!replaced) return Error(ErrorCode::too_large);
+  message.set_unknown_fields(*replaced);
   return {};
 }
 

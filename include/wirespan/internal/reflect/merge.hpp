@@ -4,6 +4,7 @@
 #include "../read/decode.hpp"
 #include "../write/encode.hpp"
 #include "clone.hpp"
+#include "open_runs.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -25,7 +26,7 @@ class Merger {
   /// With `as_bytes`, the source counts as the records that it was read from.
   Merger(Arena& arena, bool as_bytes) : arena_(arena), as_bytes_(as_bytes) {}
 
-  /// False if the nesting passes `depth`.
+  /// False, with `fault` set, past a limit.
   bool merge(MutableInstance target, View source, int depth) {
     if (depth < 0) return false;
     if (as_bytes_ && source.is_wire()) clear_overwritten(target, source);
@@ -33,15 +34,16 @@ class Merger {
       for (const FieldDescriptor& field : target.type->fields) {
         if (is_set(from, field) && !merge_field(target, from, field, depth)) return false;
       }
-      merge_unknown(target, from.unknown_fields());
-      return true;
+      return merge_unknown(target, from.unknown_fields());
     });
   }
+
+  ErrorCode fault = ErrorCode::too_deep;
 
  private:
   /// Records say more than the message that they decode to: a zero replaces a value, and a oneof
   /// may be switched and switched back.
-  static void clear_overwritten(MutableInstance target, View source) {
+  WIRESPAN_NOINLINE static void clear_overwritten(MutableInstance target, View source) {
     for_each_fragment(source, [&](Range rest) {
       for (Record record{}; read_record(rest.begin, rest.end, record); rest.begin = record.end) {
         const FieldDescriptor* const field = field_for(*target.type, record.tag);
@@ -57,12 +59,7 @@ class Merger {
 
   bool merge_field(MutableInstance target, Instance from, const FieldDescriptor& field, int depth) {
     if (field.shape >= Shape::repeated) {
-      View view = from.view(field);
-      if (target.view(field).size != 0) {
-        view = unpacked(target, field, arena_);
-        append_all(view, field, from.view(field), arena_);
-      }
-      target.set_view(field, view);
+      merge_elements(target, from, field);
     } else if (field.type == FieldType::message && target.has(field)) {
       return merge(edit_child(target, field, arena_), from.get(field).message, depth - 1);
     } else {
@@ -71,14 +68,26 @@ class Merger {
     return true;
   }
 
-  void merge_unknown(MutableInstance target, View added) {
+  WIRESPAN_NOINLINE void merge_elements(MutableInstance target, Instance from,
+                                        const FieldDescriptor& field) {
+    View view = from.view(field);
+    if (target.view(field).size != 0) {
+      view = unpacked(target, field, arena_);
+      append_all(view, field, from.view(field), arena_);
+    }
+    target.set_view(field, view);
+  }
+
+  WIRESPAN_NOINLINE bool merge_unknown(MutableInstance target, View added) {
     const View present = target.unknown_fields();
-    if (added.data == nullptr) return;
-    if (present.data == nullptr) return target.set_unknown_fields(added);
-    target.set_unknown_fields(write_to_arena(arena_, [&](Output& out) {
-      write_unknown_fields(out, *target.type, present);
-      write_unknown_fields(out, *target.type, added);
-    }));
+    if (added.data == nullptr) return true;
+    if (present.data == nullptr) return target.set_unknown_fields(added), true;
+    const Maybe<View> both = OpenRuns::join(
+        arena_, present, [&](Output& out) { write_unknown_fields(out, *target.type, present); },
+        [&](Output& out) { write_unknown_fields(out, *target.type, added); });
+    if (!both) return fault = ErrorCode::too_large, false;
+    target.set_unknown_fields(*both);
+    return true;
   }
 
   Arena& arena_;
@@ -88,16 +97,15 @@ class Merger {
 }
 
 /// libprotobuf's `MergeFrom`: set values replace, sub-messages merge, repeated fields and maps
-/// append. It fails only for a cycle, and then `target` is unchanged.
+/// append. It fails only for a cycle or past the limits, and then `target` is unchanged.
 template <Message M>
 Result<void> merge(M& target, const M& source, Arena& arena, const MergeOptions& options = {}) {
   const Result<M> from = options.borrow ? Result<M>(source) : clone(source, arena);
   if (!from) return from.error();
   M merged = target;
-  if (!detail::Merger(arena, false)
-           .merge(detail::mutable_instance_of(merged), {&*from}, depth_ceiling)) {
-    return Error(ErrorCode::too_deep);
-  }
+  detail::Merger merger(arena, false);
+  if (!merger.merge(detail::mutable_instance_of(merged), {&*from}, depth_ceiling))
+    return Error(merger.fault);
   target = merged;
   return {};
 }
@@ -111,11 +119,10 @@ Result<void> merge(M& target, Bytes bytes, Arena& arena, const MergeOptions& opt
   const detail::Range source = detail::range_of(options.borrow ? bytes : arena.copy(bytes));
   M merged = target;
   const detail::MutableInstance instance = detail::mutable_instance_of(merged);
+  detail::Merger merger(arena, true);
   if (!bytes.empty() &&
-      !detail::Merger(arena, true)
-           .merge(instance, detail::View::of_wire(source, source.end), depth_ceiling)) {
-    return Error(ErrorCode::too_deep);
-  }
+      !merger.merge(instance, detail::View::of_wire(source, source.end), depth_ceiling))
+    return Error(merger.fault);
   if (!options.partial && (detail::can_lack_required<M> || !options.extensions.empty())) {
     const auto size = encoded_size(merged, {.max_depth = depth_ceiling});
     if (!size) return size.error();

@@ -5,15 +5,6 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// A default instance in the arena, with the top level of `source` read into it.
-inline MutableInstance make_instance(const MessageDescriptor& type, Arena& arena,
-                                     View source = {}) {
-  const MutableInstance instance{&type, static_cast<Byte*>(arena.allocate(type.layout.size))};
-  instance.reset();
-  if (source.data != nullptr) fill(instance, source);
-  return instance;
-}
-
 /// `Lazy::edit`: makes a singular sub-message present, as a fresh copy of its top level.
 inline MutableInstance edit_child(MutableInstance parent, const FieldDescriptor& field,
                                   Arena& arena) {

@@ -16,11 +16,7 @@ class MissingFields {
 
   bool message(Instance instance, int depth) {
     if (depth < 0) return false;
-    for (const FieldDescriptor& field : instance.type->fields) {
-      if (field.has(Rule::required) && !instance.has(field)) {
-        paths.push_back(prefix_ + std::string(field.name));
-      }
-    }
+    for_each_missing(instance, [this](const FieldDescriptor& field) { add_path(field); });
     FieldList list(instance, extensions_, scratch_, depth);
     for (ListedField listed{}; list.next(listed);) {
       if (listed.field->type == FieldType::message && !children(listed, depth)) return false;
@@ -31,42 +27,53 @@ class MissingFields {
   std::vector<std::string> paths;
 
  private:
+  WIRESPAN_NOINLINE void add_path(const FieldDescriptor& field) {
+    paths.push_back(prefix_ + std::string(field.name));
+  }
+
   bool children(const ListedField& listed, int depth) {
     const FieldDescriptor& field = *listed.field;
-    std::string name(field.name);
-    if (listed.is_extension) name = "(" + name + ")";
-    const auto indexed = [&](std::size_t index) {
-      return name + "[" + std::to_string(index) + "]";
-    };
+    if (field.shape < Shape::repeated)
+      return child(listed, PathStep::no_index, listed.owner.get(field).message, depth);
+    const Scratch::Scope scope(scratch_);
     if (field.shape == Shape::map) {
-      const FieldDescriptor& value = field.message()->fields[1];
-      if (value.type != FieldType::message) return true;
-      for (const NumberedEntry& entry : sorted_entries(field, listed.owner.view(field), scratch_)) {
-        if (!child(value, indexed(entry.position) + ".value", entry.value, depth)) return false;
+      if (field.message()->fields[1].type != FieldType::message) return true;
+      const SortedEntries entries(field, listed.owner.view(field), scratch_);
+      for (std::size_t i = 0; i < entries.size(); ++i) {
+        const NumberedEntry entry = entries[i];
+        if (!child(listed, entry.position, entry.value.message, depth)) return false;
       }
       return true;
     }
-    if (field.shape != Shape::repeated) return child(field, name, listed.owner.get(field), depth);
-    ElementCursor cursor(field, listed.owner.view(field));
-    std::size_t index = 0;
+    auto& cursor = scratch_.create<ElementCursor>(field, listed.owner.view(field));
+    std::uint32_t index = 0;
     for (Datum element; cursor.next(element); ++index) {
-      if (!child(field, indexed(index), element, depth)) return false;
+      if (!child(listed, index, element.message, depth)) return false;
     }
     return true;
   }
 
-  bool child(const FieldDescriptor& field, const std::string& step, const Datum& value, int depth) {
+  WIRESPAN_NOINLINE void add_step(const ListedField& listed, std::uint32_t index) {
+    prefix_.append(listed.is_extension ? "(" : "")
+        .append(listed.field->name)
+        .append(listed.is_extension ? ")" : "");
+    if (index != PathStep::no_index) prefix_.append("[").append(std::to_string(index)).append("]");
+    prefix_.append(listed.field->shape == Shape::map ? ".value." : ".");
+  }
+
+  bool child(const ListedField& listed, std::uint32_t index, View view, int depth) {
+    const MessageDescriptor* type = listed.field->message();
+    if (listed.field->shape == Shape::map) type = type->fields[1].message();
     const std::size_t before = prefix_.size();
-    prefix_.append(step) += '.';
-    const bool good = with_instance(*field.message(), value.message, [&](Instance instance) {
-      return message(instance, depth - 1);
-    });
+    add_step(listed, index);
+    const bool good = with_instance(
+        *type, view, scratch_, [&](Instance instance) { return message(instance, depth - 1); });
     prefix_.resize(before);
     return good;
   }
 
   Extensions extensions_;
-  Arena scratch_;
+  Scratch scratch_;
   std::string prefix_;
 };
 

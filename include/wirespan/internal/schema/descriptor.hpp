@@ -1,7 +1,6 @@
 // A schema as constant data, for the operations that are written once for all messages.
 #pragma once
 
-#include "../wire/view.hpp"
 #include "rule.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -11,6 +10,10 @@ struct MessageDescriptor;
 namespace detail {
 
 struct Validation;
+
+/// Returns where it stopped: `end` for a good message, and the end tag for a good group.
+using QuickValidate = const Byte* (*)(const Byte* p, const Byte* end, Validation& validation,
+                                      int depth);
 
 using DescriptorGetter = const MessageDescriptor& (*)();
 
@@ -28,9 +31,18 @@ struct MessageLayout {
   std::uint32_t size;
   std::uint32_t alignment;
   std::uint64_t required;  ///< See `seen_bit`.
-  bool (*validate)(const Byte* p, const Byte* end, Validation& validation, int depth);
+  QuickValidate validate;
   /// Calls `use(context, memory)` with stack memory that can hold one such message.
-  bool (*with_scratch)(bool (*use)(void* context, void* memory), void* context);
+  bool (*with_stack_memory)(bool (*use)(void* context, void* memory), void* context);
+  Index by_name{};  ///< Of the fields, by `name` and by `json_name`.
+  Index reserved{};
+};
+
+/// The constant list that an extension stands first in, and the index of that list.
+struct ExtensionListing {
+  const void* list = nullptr;
+  std::size_t size = 0;
+  Index by_number{};
 };
 
 /// The mark of field `index` in a set of fields that were met. Fields may share one, so that a
@@ -43,18 +55,16 @@ struct EnumDescriptor {
   std::string_view name;
   std::span<const EnumValue> values;  ///< As declared, aliases included.
 
+  detail::NumberIndex by_number{};
+  detail::Index by_name{};
+
   /// The first value with this number, or null.
   [[nodiscard]] constexpr const EnumValue* find(std::int32_t number) const {
-    for (const EnumValue& value : values) {
-      if (value.number == number) return &value;
-    }
-    return nullptr;
+    return by_number.find(values, number);
   }
   [[nodiscard]] constexpr const EnumValue* find(std::string_view value_name) const {
-    for (const EnumValue& value : values) {
-      if (value.name == value_name) return &value;
-    }
-    return nullptr;
+    return by_name.find(values, value_name,
+                        [value_name](const EnumValue& value) { return value.name == value_name; });
   }
 };
 
@@ -103,10 +113,9 @@ struct MessageDescriptor {
 
   /// The field with this name, or null.
   [[nodiscard]] constexpr const FieldDescriptor* find(std::string_view field_name) const {
-    for (const FieldDescriptor& field : fields) {
-      if (field.name == field_name) return &field;
-    }
-    return nullptr;
+    return layout.by_name.find(fields, field_name, [field_name](const FieldDescriptor& field) {
+      return field.name == field_name;
+    });
   }
 };
 
@@ -115,6 +124,7 @@ struct ExtensionDescriptor {
   detail::DescriptorGetter extendee;
   /// A message whose only field is the extension.
   detail::DescriptorGetter holder;
+  detail::ExtensionListing listing{};
 
   [[nodiscard]] const FieldDescriptor& field() const { return holder().fields[0]; }
   /// By name too, as a shared library may have its own copy of a descriptor.
@@ -128,32 +138,38 @@ using Extensions = std::span<const ExtensionDescriptor>;
 
 namespace detail {
 
-struct EncodeState;
-
-}
-
-/// The code that is made for each message. To compile it once in a program of many files, put
-/// `extern template struct wirespan::Codec<M>;` in a header and
-/// `template struct wirespan::Codec<M>;` in one source file. Its members are not for callers.
-template <class M>
-struct Codec {
-  static const MessageDescriptor& descriptor();
-  static M fill(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit);
-  static M fill_any(detail::View view);
-  WIRESPAN_INLINE static M fill(detail::View view) {
-    if (WIRESPAN_LIKELY(view.is(detail::View::adjacent)))
-      return fill(view.begin(), view.end(), view.limit());
-    return fill_any(view);
-  }
-  static bool validate(const detail::Byte* p, const detail::Byte* end,
-                       detail::Validation& validation, int depth);
-  static M validate_and_fill(const detail::Byte* p, const detail::Byte* end,
-                             detail::Validation& validation, int depth);
-  static detail::Byte* write(const M& message, detail::Byte* p, detail::EncodeState& state,
-                             int depth);
-  static detail::Byte* write_root(const M& message, detail::EncodeState& state, int depth);
-  static std::uint64_t measure(const M& message, std::uint64_t size, detail::EncodeState& state,
-                               int depth);
+struct ExtensionKey {
+  std::string_view extendee;
+  std::uint32_t number;
 };
 
+constexpr std::uint32_t hash_of(const ExtensionKey& key) {
+  return hash_of(static_cast<std::int32_t>(hash_of(key.extendee) + key.number));
+}
+
+/// Takes constant time in a whole list of `extensions<...>`, and linear time in any other.
+inline const ExtensionDescriptor* find_extension(Extensions known, const MessageDescriptor& type,
+                                                 std::uint32_t number) {
+  if (known.empty()) return nullptr;
+  const ExtensionListing& listing = known[0].listing;
+  const bool whole = listing.list == known.data() && listing.size == known.size();
+  return (whole ? listing.by_number : Index{})
+      .find(known, ExtensionKey{type.name, number}, [&](const ExtensionDescriptor& extension) {
+        return extension.field().number == number && extension.extends(type);
+      });
+}
+
+/// The state of one validation.
+struct Validation {
+  const Byte* limit;  ///< The end of the whole input.
+  Extensions extensions{};
+  Fault fault{};  ///< Only the general code sets it.
+  /// A sub-message may be split, or a required field missing: only a walk over the merged
+  /// message can tell.
+  bool needs_walk = false;
+  /// The quick scan has stopped short, so the general code must find out why.
+  bool stopped_short = false;
+};
+
+}
 }

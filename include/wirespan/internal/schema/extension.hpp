@@ -45,11 +45,30 @@ template <ExtensionName E>
 inline constexpr ExtensionDescriptor extension_descriptor{&Codec<typename E::Extendee>::descriptor,
                                                           &Codec<typename E::Holder>::descriptor};
 
+template <ExtensionName... E>
+struct ExtensionList {
+  static constexpr std::size_t items = sizeof...(E);
+  static constexpr std::size_t keys_each = 1;
+  static constexpr std::array<ExtensionKey, items> keys{
+      ExtensionKey{Schema<typename E::Extendee>::name, E::number}...};
+  static constexpr std::uint32_t hash(std::size_t item, std::size_t) { return hash_of(keys[item]); }
+};
+
+/// The descriptors of a list that will lie at `place`.
+template <ExtensionName... E>
+constexpr std::array<ExtensionDescriptor, sizeof...(E)> list_extensions(
+    [[maybe_unused]] const void* place) {
+  std::array<ExtensionDescriptor, sizeof...(E)> list{extension_descriptor<E>...};
+  if constexpr (sizeof...(E) > longest_unindexed_list)
+    list[0].listing = {place, list.size(), index_of<ExtensionList<E...>>};
+  return list;
+}
+
 }
 
 /// A constant list for an operation's `.extensions`: `wirespan::extensions<pkg::a, pkg::b>`.
 template <detail::ExtensionName auto... Names>
-inline constexpr std::array<ExtensionDescriptor, sizeof...(Names)> extensions{
-    detail::extension_descriptor<std::remove_const_t<decltype(Names)>>...};
+inline constexpr std::array<ExtensionDescriptor, sizeof...(Names)> extensions =
+    detail::list_extensions<std::remove_const_t<decltype(Names)>...>(&extensions<Names...>);
 
 }

@@ -20,15 +20,17 @@ template <class F, auto Selector>
   requires(F::Facts::shape == Shape::oneof && Enum<decltype(Selector)>)
 inline constexpr bool selects<F, Selector> = same_constant<F::Facts::Traits::choice, Selector>;
 
+/// The index of the first condition that holds, or their count.
+constexpr std::size_t first_true(std::initializer_list<bool> conditions) {
+  std::size_t index = 0;
+  while (index != conditions.size() && !conditions.begin()[index]) ++index;
+  return index;
+}
+
 /// The index of the first row that `Selector` names, or the table's size.
 template <auto Selector, class... Fields>
 consteval std::size_t find_row(Table<Fields...>) {
-  std::size_t index = 0;
-  for (const bool found : {selects<Fields, Selector>..., true}) {
-    if (found) break;
-    ++index;
-  }
-  return index;
+  return first_true({selects<Fields, Selector>...});
 }
 
 template <class M, auto Selector>
@@ -85,18 +87,16 @@ constexpr void for_each_field(M& message, Visit&& visit) {
 /// The first name that the schema gives this value, or "" if it has none.
 template <detail::NamedEnum E>
 [[nodiscard]] constexpr std::string_view enum_name(E value) {
-  for (const EnumValue& declared : Schema<E>::values) {
-    if (declared.number == static_cast<std::int32_t>(value)) return declared.name;
-  }
-  return "";
+  const EnumValue* const declared =
+      detail::enum_descriptor<E>.find(static_cast<std::int32_t>(value));
+  return declared != nullptr ? declared->name : "";
 }
 
 /// The value with this name in the schema, if there is one.
 template <detail::NamedEnum E>
 constexpr Maybe<E> enum_from_name(std::string_view name) {
-  for (const EnumValue& declared : Schema<E>::values) {
-    if (declared.name == name) return static_cast<E>(declared.number);
-  }
+  if (const EnumValue* const declared = detail::enum_descriptor<E>.find(name))
+    return static_cast<E>(declared->number);
   return {};
 }
 

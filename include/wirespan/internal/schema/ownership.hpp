@@ -19,7 +19,7 @@ inline const FieldDescriptor* field_for(const MessageDescriptor& type, std::uint
 
 /// For a closed enum: whether the varint is one of its values.
 inline bool is_declared(const FieldDescriptor& field, std::uint64_t raw) {
-  return declares(field.enumeration->values, static_cast<std::int32_t>(raw));
+  return field.enumeration->find(static_cast<std::int32_t>(raw)) != nullptr;
 }
 
 /// For a map of closed enums: whether the last value in this entry is declared.

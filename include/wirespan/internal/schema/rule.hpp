@@ -3,6 +3,7 @@
 
 #include "../base/bytes.hpp"
 #include "../wire/record.hpp"
+#include "index.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -131,15 +132,51 @@ consteval FieldType field_type(Rule rules) {
 template <class E>
 concept NamedEnum = std::is_enum_v<E> && requires { Schema<E>::values; };
 
-constexpr bool declares(std::span<const EnumValue> values, std::int32_t number) {
-  // Most enums count up from 0.
-  const auto guess = static_cast<std::size_t>(number);
-  if (guess < values.size() && values[guess].number == number) return true;
-  for (const EnumValue& value : values) {
-    if (value.number == number) return true;
+/// Finds an enum's values by number.
+struct NumberIndex {
+  bool consecutive = false;  ///< Each number is one more than the last, so it needs no table.
+  Index hashed{};
+
+  [[nodiscard]] constexpr const EnumValue* find(std::span<const EnumValue> values,
+                                                std::int32_t number) const {
+    if (!consecutive) {
+      return hashed.find(values, number,
+                         [number](const EnumValue& value) { return value.number == number; });
+    }
+    const std::uint32_t at =
+        static_cast<std::uint32_t>(number) - static_cast<std::uint32_t>(values[0].number);
+    return at < values.size() ? &values[at] : nullptr;
   }
-  return false;
+};
+
+template <NamedEnum E>
+inline constexpr std::span<const EnumValue> values_of = Schema<E>::values;
+
+constexpr bool are_consecutive(std::span<const EnumValue> values) {
+  const EnumValue* const value = values.data();
+  for (std::size_t i = 1, size = values.size(); i < size; ++i) {
+    if (value[i].number != std::int64_t{value[i - 1].number} + 1) return false;
+  }
+  return !values.empty();
 }
+
+template <NamedEnum E>
+struct EnumNumbers {
+  static constexpr std::size_t items = values_of<E>.size();
+  static constexpr std::size_t keys_each = 1;
+  static constexpr std::uint32_t hash(std::size_t item, std::size_t) {
+    return hash_of(Schema<E>::values[item].number);
+  }
+};
+
+template <NamedEnum E>
+inline constexpr NumberIndex number_index = [] {
+  if constexpr (are_consecutive(values_of<E>)) {
+    return NumberIndex{true};
+  } else {
+    return NumberIndex{false, index_of<EnumNumbers<E>>};
+  }
+}();
 
 /// A bit for each declared value from 0 to 63.
 template <NamedEnum E>
@@ -150,6 +187,9 @@ inline constexpr std::uint64_t small_values = [] {
   }
   return bits;
 }();
+
+template <class T>
+using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
 /// How values of type `T` lie on the wire under `Rules`.
 template <class T, Rule Rules>
@@ -181,12 +221,21 @@ struct Coding {
     }
   }
 
+  /// The varint, or the bits of a fixed-width value.
+  WIRESPAN_INLINE static auto to_wire(T value) {
+    if constexpr (wire_type == WireType::varint) {
+      return to_varint(value);
+    } else {
+      return std::bit_cast<BitsOf<T>>(value);
+    }
+  }
+
   /// False for a value that belongs among the unknown fields.
   WIRESPAN_INLINE static bool admits([[maybe_unused]] const T& value) {
     if constexpr (closed) {
       const auto number = static_cast<std::uint32_t>(value);
       if (WIRESPAN_LIKELY(number < 64)) return (small_values<T> >> number & 1) != 0;
-      return declares(Schema<T>::values, static_cast<std::int32_t>(value));
+      return number_index<T>.find(values_of<T>, static_cast<std::int32_t>(value)) != nullptr;
     } else {
       return true;
     }

@@ -1,7 +1,7 @@
 // Field tables, and the checks that catch a mistake in one at compile time.
 #pragma once
 
-#include "descriptor.hpp"
+#include "codec.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -97,7 +97,8 @@ struct Field {
 
   static constexpr std::uint32_t number = Number;
   static constexpr std::string_view name = Name.text();
-  static constexpr const char* json_name = JsonName.text().empty() ? nullptr : JsonName.values;
+  static constexpr bool has_json_name = !JsonName.text().empty();
+  static constexpr const char* json_name = has_json_name ? JsonName.values : nullptr;
   static constexpr const char* oneof = nullptr;
   /// The member of the message: for a `OneofField`, the union.
   static constexpr auto pointer = Pointer;
@@ -116,7 +117,8 @@ struct OneofField {
 
   static constexpr std::uint32_t number = Number;
   static constexpr std::string_view name = Name.text();
-  static constexpr const char* json_name = JsonName.text().empty() ? nullptr : JsonName.values;
+  static constexpr bool has_json_name = !JsonName.text().empty();
+  static constexpr const char* json_name = has_json_name ? JsonName.values : nullptr;
   static constexpr const char* oneof = OneofName.values;
   static constexpr auto pointer = Oneof;
   static constexpr auto alternative = Pointer;
@@ -133,16 +135,6 @@ inline constexpr bool is_unknown_fields_of = false;
 
 template <class M>
 concept KeepsUnknownFields = is_unknown_fields_of<decltype(M::unknown_fields), M>;
-
-template <std::size_t I, class F>
-struct Numbered {};
-template <std::size_t I, class F>
-F row_at(const Numbered<I, F>*);
-
-template <class Indices, class... Fields>
-struct NumberedRows;
-template <std::size_t... I, class... Fields>
-struct NumberedRows<std::index_sequence<I...>, Fields...> : Numbered<I, Fields>... {};
 
 /// Lists stand in for folds here, as compilers limit the length of a fold.
 constexpr bool all(std::initializer_list<bool> conditions) {
@@ -168,7 +160,6 @@ struct TableOf;
 template <class M, class... Fields>
 struct TableOf<M, Table<Fields...>> {
   static constexpr std::size_t size = sizeof...(Fields);
-  using Rows = NumberedRows<std::index_sequence_for<Fields...>, Fields...>;
 
   static_assert(std::is_trivially_copyable_v<M> && alignof(M) <= 8,
                 "wirespan: a message must be a plain, trivially copyable struct");
@@ -183,24 +174,70 @@ struct TableOf<M, Table<Fields...>> {
       "wirespan: give the struct a last member `UnknownFields<M> unknown_fields{};`, or "
       "say `static constexpr bool discards_unknown_fields = true;` in its Schema");
 
-  /// The `seen_bit`s without which a message may be incomplete. A map entry without its message
-  /// stands for an empty one, which may lack required fields.
-  static constexpr std::uint64_t required = [] {
+  /// A bit for each row without which a message may be incomplete, 64 to a word. A map entry
+  /// without
+  /// its message stands for an empty one, which may lack required fields.
+  static constexpr auto required = [] {
     [[maybe_unused]] constexpr bool entry = requires { Schema<M>::map_entry; };
-    std::uint64_t bits = 0;
+    std::array<std::uint64_t, size / 64 + 1> words{};
     std::size_t index = 0;
     for (const bool needed :
          std::initializer_list<bool>{(has_rule(Fields::Facts::rules, Rule::required) ||
                                       (entry && Fields::Facts::type == FieldType::message))...}) {
-      bits |= needed ? seen_bit(index) : 0;
+      if (needed) words[index / 64] |= seen_bit(index);
       ++index;
     }
-    return bits;
+    return words;
   }();
 };
 
+template <std::size_t I, class F>
+struct Numbered {};
+template <std::size_t I, class F>
+F row_at(const Numbered<I, F>*);
+
+template <class Indices, class... Fields>
+struct NumberedRows;
+template <std::size_t... I, class... Fields>
+struct NumberedRows<std::index_sequence<I...>, Fields...> : Numbered<I, Fields>... {};
+
+/// The first 16 rows of a table, and the rest. To find a row, a compiler tries each of a page.
+template <class Rows>
+struct FirstPage;
+template <class... Fields>
+struct FirstPage<Table<Fields...>> {
+  using Page = NumberedRows<std::index_sequence_for<Fields...>, Fields...>;
+};
+template <class A, class B, class C, class D, class E, class F, class G, class H, class I, class J,
+          class K, class L, class M, class N, class O, class P, class... Others>
+struct FirstPage<Table<A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Others...>> {
+  using Page =
+      NumberedRows<std::make_index_sequence<16>, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P>;
+  using Rest = Table<Others...>;
+};
+
+template <class M, std::size_t Number>
+struct PageOf : FirstPage<typename PageOf<M, Number - 1>::Rest> {};
+template <class M>
+struct PageOf<M, 0> : FirstPage<typename Schema<M>::Fields> {};
+
 template <class M, std::size_t I>
-using FieldAt = decltype(row_at<I>(static_cast<const typename TableOf<M>::Rows*>(nullptr)));
+using FieldAt =
+    decltype(row_at<I % 16>(static_cast<const typename PageOf<M, I / 16>::Page*>(nullptr)));
+
+/// Compilers limit how deep one template may lead to the next, which a long chain of types would
+/// pass. So a schema lists such types, and the first use of one names `Job::code` for them all.
+template <class Job, class Deep, class = typename Deep::List>
+inline constexpr bool names_all = false;
+template <class Job, class Deep, class... Types>
+inline constexpr bool names_all<Job, Deep, Table<Types...>> =
+    all({(static_cast<void>(Job::template code<Types>), true)...});
+
+template <class Job, class M>
+inline constexpr bool names_deep_types = true;
+template <class Job, class M>
+  requires requires { typename Schema<M>::DeepTypes; }
+inline constexpr bool names_deep_types<Job, M> = names_all<Job, typename Schema<M>::DeepTypes>;
 
 /// The member of row `F`: for a member of a oneof, its `Alternative`.
 template <class F, class M>

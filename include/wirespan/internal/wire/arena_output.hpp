@@ -9,16 +9,15 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// Runs `write(Output&)` once to measure and once into the arena. Null if that is nothing.
-/// More than a message can hold exhausts the arena.
+/// Runs `write(Output&)` once to measure and once into the arena. The view is null if that is no
+/// bytes, and there is none if it is more than a message can hold.
 template <std::invocable<Output&> Write>
-View write_to_arena(Arena& arena, Write write) {
+WIRESPAN_NOINLINE Maybe<View> write_to_arena(Arena& arena, Write write) {
   Output measure;
   write(measure);
-  if (measure.size() == 0) return {};
-  const std::size_t size = measure.size() <= max_message_size
-                               ? static_cast<std::size_t>(measure.size())
-                               : ~std::size_t{0};
+  if (measure.size() > max_message_size) return {};
+  const auto size = static_cast<std::size_t>(measure.size());
+  if (size == 0) return View{};
   Byte* const bytes = static_cast<Byte*>(arena.allocate(size));
   Output out({bytes, size});
   write(out);

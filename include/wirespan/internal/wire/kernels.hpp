@@ -51,23 +51,17 @@ WIRESPAN_NOINLINE std::size_t decode_varints(const std::uint8_t* p, std::size_t 
   return WIRESPAN_KERNEL(available_with_fast_bmi2, decode_varints<kind>(p, n, out, capacity));
 }
 
-// The most bytes that `decode_batch` takes, and the most elements that it may write past its count.
-inline constexpr std::size_t batch_bytes = 64;
-inline constexpr std::size_t batch_spill = 8;
-
-// `decode_varints` for up to `batch_bytes` that end with a varint, where the bytes up to `limit`
-// may be loaded and `out` holds `n + batch_spill` elements. That freedom makes it quicker.
+// Checks and decodes varints from `p` on: at least one, and at most `windows * window_size`. `out`
+// holds that many elements and `run_spill` more. The bytes up to `limit` may be loaded.
 template <VarintKind K>
-WIRESPAN_INLINE std::size_t decode_batch(const std::uint8_t* p, std::size_t n,
-                                         [[maybe_unused]] const std::uint8_t* limit, void* out) {
-#if defined(WIRESPAN_AVX2)
-  if (static_cast<std::size_t>(limit - p) >= batch_bytes + 8 && avx2::available_with_fast_bmi2()) {
-    constexpr VarintKind kind = K == VarintKind::s32 ? VarintKind::u32 : K;
-    if (const std::size_t count = avx2::decode_small_varints<kind>(p, n, out)) return count;
-  }
-#endif
-  return decode_varints<K>(p, n, out, n);
+WIRESPAN_INLINE DecodedRun decode_run(const std::uint8_t* p, const std::uint8_t* end,
+                                      const std::uint8_t* limit, void* out, std::size_t windows) {
+  constexpr VarintKind kind = K == VarintKind::s32 ? VarintKind::u32 : K;
+  return WIRESPAN_KERNEL(available_with_fast_bmi2, decode_run<kind>(p, end, limit, out, windows));
 }
+
+// The path that the kernels take on this processor.
+inline const char* kernel_path() { return WIRESPAN_KERNEL(available, path); }
 
 // How many bytes `count` elements take as varints.
 template <VarintKind K>

@@ -1,7 +1,7 @@
 // Forward output through a buffer, for the encoders that are written once for all messages.
 #pragma once
 
-#include "../base/bytes.hpp"
+#include "../base/scratch.hpp"
 #include "record.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
@@ -31,6 +31,9 @@ class Output {
   /// Names the memory that the message must not refer to, where that is more than the buffer.
   void guard(std::span<const Byte> memory) { guarded_ = memory; }
 
+  /// Names memory that a drain must never be left to refer to.
+  void copy_from(const Scratch& scratch) { fleeting_ = &scratch; }
+
   [[nodiscard]] std::uint64_t size() const { return size_; }
   /// `buffer_too_small`, `buffer_in_use` or `io_failure` once nothing more is being written.
   [[nodiscard]] ErrorCode fault() const { return fault_; }
@@ -48,7 +51,9 @@ class Output {
   /// Bytes that stay valid as long as the message does.
   void payload(Range bytes) {
     if (!may_read(bytes.begin, bytes.size())) return;
-    if (drain_ == nullptr || bytes.size() < drain_->direct_size) return copy(bytes);
+    if (drain_ == nullptr || bytes.size() < drain_->direct_size ||
+        (fleeting_ != nullptr && fleeting_->holds(bytes.begin)))
+      return copy(bytes);
     flush();
     size_ += bytes.size();
     hand_over(bytes, false);
@@ -109,6 +114,7 @@ class Output {
   std::span<Byte> buffer_;
   std::span<const Byte> guarded_;
   const Drain* drain_ = nullptr;
+  const Scratch* fleeting_ = nullptr;
   std::size_t used_ = 0;
   std::uint64_t size_ = 0;
   ErrorCode fault_ = ErrorCode::ok;

@@ -28,6 +28,14 @@ constexpr std::uint32_t with_wire_type(std::uint32_t tag, WireType type) {
   return make_tag(number_of(tag), type);
 }
 
+template <std::uint32_t Tag>
+inline constexpr std::size_t tag_size = varint_size(Tag);
+
+template <std::uint32_t Tag>
+constexpr Byte tag_byte(std::size_t index) {
+  return static_cast<Byte>(Tag >> (7 * index) | (index + 1 < tag_size<Tag> ? 0x80 : 0));
+}
+
 /// Bytes of the input. `begin` is null where there are none to be had.
 struct Range {
   const Byte* begin;
@@ -81,6 +89,11 @@ struct Record {
   const Byte* end;
 };
 
+/// The value of a tag that was checked before.
+inline std::uint32_t tag_at(const Byte* p, const Byte* end) {
+  return *p < 0x80 ? *p : static_cast<std::uint32_t>(read_short_varint(p, end, 0xffffffff).value);
+}
+
 /// A varint that failed although it had all the bytes that it may use is too long.
 constexpr ErrorCode cut_or(ErrorCode too_long, std::ptrdiff_t available, std::ptrdiff_t allowed) {
   return available < allowed ? ErrorCode::truncated : too_long;
@@ -92,6 +105,9 @@ WIRESPAN_INLINE ErrorCode read_flat_record(const Byte* p, const Byte* end, Recor
   record = {*p, p, {}, nullptr};
   if (record.tag < 0x80) {
     ++p;
+  } else if (has_two(p, end) && p[1] < 0x80) {
+    record.tag += (std::uint32_t{p[1]} << 7) - 0x80;
+    p += 2;
   } else {
     const Varint tag = read_short_varint(p, end, 0xffffffff);
     record.tag = static_cast<std::uint32_t>(tag.value);
@@ -125,17 +141,33 @@ WIRESPAN_INLINE ErrorCode read_flat_record(const Byte* p, const Byte* end, Recor
   return ErrorCode::ok;
 }
 
-/// Extends a group's start tag over the whole group. It only counts tags: see `validate_group`.
-WIRESPAN_NOINLINE inline bool extend_over_group(Record& group, const Byte* end) {
-  Record inner = group;
-  for (std::size_t open = 1; open != 0;) {
-    if (inner.end == end || read_flat_record(inner.end, end, inner) != ErrorCode::ok) return false;
-    if (wire_type_of(inner.tag) == WireType::group) ++open;
-    if (wire_type_of(inner.tag) == WireType::end_group) --open;
+/// Where the end tag of the group with this payload stands, or `end`. It only counts tags: see
+/// `validate_group`.
+WIRESPAN_NOINLINE inline const Byte* find_group_end(const Byte* p, const Byte* end) {
+  for (std::size_t open = 1; p < end;) {
+    const Byte* const record = p;
+    const auto type = static_cast<WireType>(*p & 7);
+    if (type == WireType::end_group && --open == 0) return record;
+    p = skip_varint(p, end);
+    if (type == WireType::varint) {
+      p = skip_varint(p, end);
+    } else if (Range payload{}; type == WireType::length_delimited) {
+      p = p != end && read_payload(p, end, payload) ? payload.end : end;
+    } else if (type == WireType::fixed32 || type == WireType::fixed64) {
+      const std::size_t size = type == WireType::fixed32 ? 4 : 8;
+      p = distance(p, end) < size ? end : p + size;
+    } else if (type == WireType::group) {
+      ++open;
+    }
   }
-  group.payload.end = inner.begin;
-  group.end = inner.end;
-  return true;
+  return end;
+}
+
+/// Extends a group's start tag over the whole group.
+inline bool extend_over_group(Record& group, const Byte* end) {
+  group.payload.end = find_group_end(group.end, end);
+  group.end = skip_varint(group.payload.end, end);
+  return group.payload.end != end;
 }
 
 /// Reads a record of bytes that were checked before, a group as a whole. False at `end`, and if

@@ -5,7 +5,7 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-inline constexpr std::ptrdiff_t max_varint_size = 10;
+inline constexpr std::uint8_t max_varint_size = 10;
 
 /// A value and the byte after it. `next` is null if the varint was cut short or too long.
 struct Varint {
@@ -60,6 +60,13 @@ WIRESPAN_INLINE Varint read_wide_varint(const Byte* p, const Byte* end, const By
 WIRESPAN_INLINE Varint read_varint(const Byte* p, const Byte* end, const Byte* limit) {
   if (const Byte first = *p; WIRESPAN_LIKELY(first < 0x80)) return {p + 1, first};
   return read_wide_varint(p, end, limit);
+}
+
+/// The byte after a varint of any length, or `end`.
+WIRESPAN_INLINE const Byte* skip_varint(const Byte* p, const Byte* end) {
+  while (p != end && *p++ >= 0x80) {
+  }
+  return p;
 }
 
 constexpr std::size_t varint_size(std::uint64_t value) {

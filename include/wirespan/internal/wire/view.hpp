@@ -10,11 +10,13 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 /// | Form      | `data` and `size`                                                              |
 /// |-----------|--------------------------------------------------------------------------------|
 /// | objects   | structs or values in memory, and their count; null for an absent field         |
-/// | block     | the same, behind a `ArrayHeader` in an arena, so that it can grow              |
+/// | growable  | the same, behind an `ArrayHeader` in an arena, so that it can grow              |
 /// | adjacent  | a sub-message's payload, or a field's records with nothing between them        |
 /// | scattered | the bytes from a field's first record to its last, among other fields' records |
 /// | split     | the outermost message that holds all fragments; `anchor` is the first live
 /// payload|
+///
+/// Structs pass between releases that share generated types, so these forms never change.
 struct View {
   enum Form : std::uint32_t { objects = 0, growable = 2, adjacent = 4, scattered = 6 };
 

@@ -2,35 +2,10 @@
 // a length is known when its turn comes, and one only counts. Neither says why it failed.
 #pragma once
 
+#include "forward.hpp"
 #include "pass_through.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
-
-struct EncodeState {
-  std::span<Byte> buffer{};
-  Byte* floor = buffer.data();  ///< Where the room starts: what lies before it is finished output.
-  bool failed = false;
-  bool lacks_required = false;
-  bool passed_through = false;  ///< Bytes were copied unread, so they may lack required fields.
-
-  /// Returns the position at which every later write fails too.
-  Byte* fail() {
-    failed = true;
-    return floor;
-  }
-};
-
-/// Room for any tag with any number, and for the stray bytes of wide stores.
-inline constexpr std::size_t max_field_head = 16;
-
-/// Returns the byte after the tag.
-template <std::uint32_t Tag>
-WIRESPAN_INLINE Byte* write_tag(Byte* p) {
-  for (std::size_t i = 0; i < tag_size<Tag>; ++i) {
-    *p++ = static_cast<Byte>(Tag >> (7 * i) | (i + 1 < tag_size<Tag> ? 0x80 : 0));
-  }
-  return p;
-}
 
 /// Writes with `write(Output&)` into the free room, and moves the result up to `p`.
 template <class Write>
@@ -99,7 +74,7 @@ struct WirePart {
   /// True if the view's bytes are just what must be written.
   [[nodiscard]] bool is_as_is(View view) const {
     return view.is(View::adjacent) &&
-           (index == unknown_fields || (tag < 0x80 && *view.begin() == tag));
+           (index == unknown_fields || tag_at(view.begin(), view.end()) == tag);
   }
 
   void write(Output& out, View view) const {
@@ -253,7 +228,11 @@ class SizeCounter {
 
   template <class M>
   WIRESPAN_INLINE void message(const M& value, int depth) {
-    size_ = Codec<M>::measure(value, size_, state, depth);
+    if (WIRESPAN_UNLIKELY(size_ > SharedSizes::worthwhile)) {
+      size_ = measure_once(value, size_, state, depth);
+    } else {
+      size_ = Codec<M>::measure(value, size_, state, depth);
+    }
   }
   void wire_message(View view) { size_ += wire_message_size(view); }
   void wire_part(View view, WirePart part) { size_ += wire_part_size(view, part); }
@@ -261,6 +240,16 @@ class SizeCounter {
   EncodeState& state;
 
  private:
+  template <class M>
+  WIRESPAN_NOINLINE static std::uint64_t measure_once(const M& value, std::uint64_t before,
+                                                      EncodeState& state, int depth) {
+    const SharedSizes::Key key{&value, &default_instance<M>, depth};
+    if (const std::uint64_t size = state.shared_sizes->find(key)) return before + size;
+    const std::uint64_t after = Codec<M>::measure(value, before, state, depth);
+    state.shared_sizes->note(key, after - before);
+    return after;
+  }
+
   std::uint64_t size_;
 };
 

@@ -1,6 +1,7 @@
 // From a message to bytes.
 #pragma once
 
+#include "../schema/required.hpp"
 #include "general.hpp"
 #include "root.hpp"
 
@@ -12,10 +13,20 @@ template <class C>
 concept GrowableBytes =
     ByteRange<C&> && requires(C& container) { container.resize(std::size_t{}); };
 
+/// An empty container with the same allocator.
+template <class Container>
+Container empty_like([[maybe_unused]] const Container& other) {
+  if constexpr (requires { Container(other.get_allocator()); }) {
+    return Container(other.get_allocator());
+  } else {
+    return Container();
+  }
+}
+
 /// Why the quick encoder failed to write a message into `buffer`.
 WIRESPAN_COLD inline Error explain_failure(Instance message, std::span<const Byte> buffer,
                                            const EncodeOptions& options) {
-  const Result<std::size_t> size = ForwardEncoder<false>(message, options, nullptr).measure(buffer);
+  const Result<std::size_t> size = GeneralEncoder<false>(message, options, nullptr).measure(buffer);
   if (!size) return size.error();
   return Error(ErrorCode::buffer_too_small, {.size_needed = *size});
 }
@@ -58,7 +69,7 @@ template <class BufferFor>
 Result<std::size_t> encode_canonically(Instance message, const EncodeOptions& options,
                                        std::span<const Byte> buffer, BufferFor buffer_for) {
   Output out;
-  return encode_forward<true>(message, options, buffer, [&](std::size_t size) -> Result<Output*> {
+  return encode_generally<true>(message, options, buffer, [&](std::size_t size) -> Result<Output*> {
     const std::span<Byte> room = buffer_for(size);
     if (room.size() < size) return Error(ErrorCode::buffer_too_small, {.size_needed = size});
     out = Output(room);
@@ -73,10 +84,10 @@ Result<std::size_t> encode_canonically(Instance message, const EncodeOptions& op
 template <Message M>
 Result<std::size_t> encoded_size(const M& message, const EncodeOptions& options = {}) {
   if (options.canonical) {
-    Arena scratch;
-    return detail::ForwardEncoder<true>(detail::instance_of(message), options, &scratch).measure();
+    return detail::GeneralEncoder<true>(detail::instance_of(message), options, nullptr).measure();
   }
-  detail::EncodeState state;
+  detail::SharedSizes shared;
+  detail::EncodeState state{.shared_sizes = &shared};
   const std::uint64_t size =
       Codec<M>::measure(message, 0, state, detail::clamp_depth(options.max_depth));
   if (size <= max_message_size) return static_cast<std::size_t>(size);
@@ -146,7 +157,7 @@ Result<std::size_t> append_to(Container& container, const M& message,
   if constexpr (requires { container.capacity(); })
     has_room = container.capacity() - before >= *size;
   // Without room, the old bytes must stay where they are until the message has been read.
-  Container grown;
+  Container grown = detail::empty_like(container);
   Container& target = has_room ? container : grown;
   if constexpr (requires { grown.reserve(before); }) {
     if (!has_room) grown.reserve(before + (std::max)(before, *size));

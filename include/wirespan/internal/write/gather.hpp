@@ -32,8 +32,8 @@ Result<std::size_t> encode_in_pieces(const M& message, std::span<Byte> stage, En
   const Output::Drain drain{forward, &take, stage.size()};
   Output out(stage, &drain);
   const auto prepare = [&out](std::size_t) { return Result<Output*>(&out); };
-  return options.canonical ? encode_forward<true>(instance_of(message), options, stage, prepare)
-                           : encode_forward<false>(instance_of(message), options, stage, prepare);
+  return options.canonical ? encode_generally<true>(instance_of(message), options, stage, prepare)
+                           : encode_generally<false>(instance_of(message), options, stage, prepare);
 }
 
 /// Calls `copy(Bytes)` for the pieces that last only for that call, and `refer(Bytes)` for the

@@ -1,4 +1,4 @@
-// The forward encoder, written once for all messages. It serves canonical output and output in
+// The general encoder, written once for all messages. It serves canonical output and output in
 // pieces, and explains the failures of the quick encoder.
 #pragma once
 
@@ -21,23 +21,32 @@ WIRESPAN_NOINLINE inline Result<void> validate_required(Instance message, std::u
 /// Runs twice. `measure` checks the message and notes the size of each sub-message, in the order
 /// in which `write` needs them, so that both are linear at any depth.
 template <bool Canonical>
-class ForwardEncoder {
+class GeneralEncoder {
  public:
-  /// Without `scratch` it can only measure, and not canonically.
-  ForwardEncoder(Instance root, const EncodeOptions& options, Arena* scratch)
-      : root_(root), options_(options), scratch_(scratch) {}
+  /// Without an arena for the sizes it can only measure.
+  GeneralEncoder(Instance root, const EncodeOptions& options, Arena* for_sizes)
+      : root_(root), options_(options), for_sizes_(for_sizes) {}
 
   /// The size of the encoding. `buffer` is where it will go, which the message must not refer to.
   Result<std::size_t> measure(std::span<const Byte> buffer = {}) {
     Output counter;
     counter.guard(buffer);
-    if (!run(counter)) return Error(code_, details_);
+    SharedSizes shared;
+    shared_sizes_ = &shared;
+    bool good = run(counter);
+    shared_sizes_ = nullptr;
+    if (good && for_sizes_ != nullptr && std::exchange(skipped_shared_, false)) {
+      sizes_ = {};
+      good = run(counter = Output());
+    }
+    if (!good) return Error(code_, details_);
     return static_cast<std::size_t>(counter.size());
   }
 
   /// Requires that `measure` has succeeded.
   Result<void> write(Output& out) {
     measuring_ = false;
+    if constexpr (Canonical) out.copy_from(scratch_);
     const bool good = run(out);
     out.flush();
     if (!good) return Error(code_, details_);
@@ -77,7 +86,7 @@ class ForwardEncoder {
       }
       const View unknown = message.unknown_fields();
       if (!may_read(unknown.data, unknown.size)) return false;
-      FieldList list(message, options_.extensions, *scratch_, depth);
+      FieldList list(message, options_.extensions, scratch_, depth);
       if (list.fault != ErrorCode::ok) return fail(list.fault);
       const bool as_items = message.type->message_set;
       for (ListedField listed{}; list.next(listed);) {
@@ -87,7 +96,8 @@ class ForwardEncoder {
           return false;
         }
       }
-      for (const RawField& field : list.unknown()) unknown_field(field, as_items);
+      list.for_each_unknown(scratch_,
+                            [&](const RawField& field) { unknown_field(field, as_items); });
     } else {
       for (const FieldDescriptor& field : message.type->fields) {
         if (!values(message, field, depth)) return false;
@@ -125,22 +135,25 @@ class ForwardEncoder {
     return true;
   }
 
-  bool entries(const FieldDescriptor& map, View view, int depth) {
-    EntryCursor cursor(map, view);
+  WIRESPAN_NOINLINE bool entries(const FieldDescriptor& map, View view, int depth) {
+    const EntryLayout layout(map);
     const auto entry = [&](const EntryData& data, std::size_t index) {
       const bool good = nested(tag_of(map), depth, [&] {
-        return value(cursor.layout.key, data.key, depth - 1) &&
-               value(cursor.layout.value, data.value,
-                     data.value.message.data != nullptr ? depth - 1 : 1);
+        return value(layout.key, data.key, depth - 1) &&
+               value(layout.value, data.value, data.value.message.data != nullptr ? depth - 1 : 1);
       });
       if (!good) details_.prepend(step_into(map, static_cast<std::uint32_t>(index)));
       return good;
     };
     if constexpr (Canonical) {
-      for (const NumberedEntry& data : sorted_entries(map, view, *scratch_)) {
+      const Scratch::Scope scope(scratch_);
+      const SortedEntries sorted(map, view, scratch_);
+      for (std::size_t i = 0; i < sorted.size(); ++i) {
+        const NumberedEntry data = sorted[i];
         if (!entry(data, data.position)) return false;
       }
     } else {
+      EntryCursor cursor(map, view);
       std::size_t index = 0;
       for (EntryData data; cursor.next(data); ++index) {
         if (!entry(data, index)) return false;
@@ -174,7 +187,33 @@ class ForwardEncoder {
       return false;
     }
     if (view.is_wire() && !Canonical) return write_fragments(*out_, view), true;
-    return with_instance(type, view, [&](Instance instance) { return fields(instance, depth); });
+    if (shared_sizes_ == nullptr || out_->size() <= SharedSizes::worthwhile || view.is_wire())
+      return contents(type, view, depth);
+    return measure_once(type, view, depth);
+  }
+
+  bool contents(const MessageDescriptor& type, View view, int depth) {
+    const auto write_fields = [&](Instance instance) { return fields(instance, depth); };
+    if constexpr (Canonical) {
+      return with_instance(type, view, scratch_, write_fields);
+    } else {
+      return write_fields(
+          {&type, static_cast<const Byte*>(view.data != nullptr ? view.data
+                                                                : type.layout.default_instance)});
+    }
+  }
+
+  WIRESPAN_NOINLINE bool measure_once(const MessageDescriptor& type, View view, int depth) {
+    const SharedSizes::Key key{view.data, &type, depth};
+    if (const std::uint64_t size = shared_sizes_->find(key)) {
+      skipped_shared_ = true;
+      out_->count(size);
+      return still_good();
+    }
+    const std::uint64_t before = out_->size();
+    if (!contents(type, view, depth)) return false;
+    shared_sizes_->note(key, out_->size() - before);
+    return true;
   }
 
   /// Writes `open(size)` and then `body()`. While measuring, their order does not matter.
@@ -185,11 +224,11 @@ class ForwardEncoder {
       return body();
     }
     const std::size_t slot = sizes_.items().size();
-    if (scratch_ != nullptr) sizes_.add(*scratch_, 0);
+    if (for_sizes_ != nullptr) sizes_.add(*for_sizes_, 0);
     const std::uint64_t before = out_->size();
     if (!body()) return false;
     const std::uint64_t size = out_->size() - before;
-    if (scratch_ != nullptr) sizes_.items()[slot] = static_cast<std::uint32_t>(size);
+    if (for_sizes_ != nullptr) sizes_.items()[slot] = static_cast<std::uint32_t>(size);
     open(size);
     return true;
   }
@@ -237,7 +276,10 @@ class ForwardEncoder {
 
   Instance root_;
   EncodeOptions options_;
-  Arena* scratch_;
+  Arena* for_sizes_;
+  std::conditional_t<Canonical, Scratch, Nothing> scratch_;
+  SharedSizes* shared_sizes_ = nullptr;
+  bool skipped_shared_ = false;  ///< Then `sizes_` has gaps.
   Output* out_ = nullptr;
   bool measuring_ = true;
   ScratchList<std::uint32_t> sizes_;
@@ -249,10 +291,10 @@ class ForwardEncoder {
 /// Encodes into the `Result<Output*>` that `prepare(size)` gives, and returns the size. Nothing is
 /// written unless the message is good. `buffer` is as for `measure`.
 template <bool Canonical, class Prepare>
-Result<std::size_t> encode_forward(Instance message, const EncodeOptions& options,
-                                   std::span<const Byte> buffer, Prepare prepare) {
-  Arena scratch;
-  ForwardEncoder<Canonical> encoder(message, options, &scratch);
+Result<std::size_t> encode_generally(Instance message, const EncodeOptions& options,
+                                     std::span<const Byte> buffer, Prepare prepare) {
+  Arena for_sizes;
+  GeneralEncoder<Canonical> encoder(message, options, &for_sizes);
   const Result<std::size_t> size = encoder.measure(buffer);
   if (!size) return size;
   if (const auto complete = validate_required(message, *size, options); !complete)

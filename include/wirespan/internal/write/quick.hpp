@@ -10,9 +10,6 @@ namespace detail {
 template <class Out>
 concept QuickOutput = std::same_as<Out, BackwardWriter> || std::same_as<Out, SizeCounter>;
 
-template <class T>
-using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-
 /// Whether a field without presence is left out. -0.0 is not.
 template <Simple T>
 WIRESPAN_INLINE bool is_zero(const T& value) {
@@ -57,7 +54,7 @@ WIRESPAN_INLINE void write_value(Out& out, const typename Code::Value& value,
   } else if constexpr (Code::wire_type == WireType::varint) {
     out.template varint<tag>(Code::to_varint(value));
   } else {
-    out.template fixed<tag>(std::bit_cast<BitsOf<Value>>(value));
+    out.template fixed<tag>(Code::to_wire(value));
   }
 }
 
@@ -99,23 +96,55 @@ WIRESPAN_INLINE void write_array(Out& out, const View& view, int depth) {
   }
 }
 
-template <class Facts, QuickOutput Out>
-WIRESPAN_INLINE void write_field(Out& out, const typename Facts::Member& member, int depth,
-                                 [[maybe_unused]] DescriptorGetter type,
+/// The parts of a field, for an output that goes backward. `RootWriter` has its own.
+template <QuickOutput Out>
+struct BackwardParts {
+  Out& out;
+
+  template <class Facts>
+  WIRESPAN_INLINE void value(const typename Facts::Value& content) {
+    write_value<typename Facts::Code, Facts::number>(out, content, 0);
+  }
+  template <class Facts>
+  WIRESPAN_INLINE void array(const View& view, int depth) {
+    write_array<Facts>(out, view, depth);
+  }
+  template <class Facts>
+  WIRESPAN_INLINE void lazy(const View& view, int depth) {
+    write_lazy<Facts>(out, view, depth);
+  }
+  WIRESPAN_INLINE void wire_part(View view, WirePart part) { out.wire_part(view, part); }
+  WIRESPAN_INLINE void lacks_required() { out.state.lacks_required = true; }
+};
+
+/// Decides what a member writes, if anything.
+template <class Facts, class Parts>
+WIRESPAN_INLINE void write_field(Parts& out, const typename Facts::Member& member,
+                                 [[maybe_unused]] int depth, [[maybe_unused]] DescriptorGetter type,
                                  [[maybe_unused]] std::uint32_t index) {
   if constexpr (Facts::shape == Shape::implicit) {
-    if (!is_zero(member)) write_value<typename Facts::Code, Facts::number>(out, member, depth);
+    if (!is_zero(member)) out.template value<Facts>(member);
   } else if constexpr (Facts::shape >= Shape::repeated) {
     const View& view = Access::view(member);
     if (view.size == 0) return;
     if (view.is_wire()) return out.wire_part(view, {type, index, Facts::tag});
-    write_array<Facts>(out, view, depth);
+    out.template array<Facts>(view, depth);
   } else if (!member.has_value()) {
-    if constexpr (has_rule(Facts::rules, Rule::required)) out.state.lacks_required = true;
+    if constexpr (has_rule(Facts::rules, Rule::required)) out.lacks_required();
   } else if constexpr (Facts::type == FieldType::message) {
-    write_lazy<Facts>(out, load<View>(&member), depth);
+    out.template lazy<Facts>(load<View>(&member), depth);
   } else {
-    write_value<typename Facts::Code, Facts::number>(out, member(), depth);
+    out.template value<Facts>(member());
+  }
+}
+
+template <class M, class Parts>
+WIRESPAN_INLINE void write_unknown([[maybe_unused]] Parts& out, [[maybe_unused]] const M& message) {
+  if constexpr (KeepsUnknownFields<M>) {
+    if (const View& view = Access::view(message.unknown_fields);
+        WIRESPAN_UNLIKELY(view.size != 0)) {
+      out.wire_part(view, {&Codec<M>::descriptor, WirePart::unknown_fields, 0});
+    }
   }
 }
 
@@ -125,8 +154,9 @@ inline constexpr std::size_t written_together = 48;
 template <class M, std::size_t Last, QuickOutput Out, std::size_t... I>
 WIRESPAN_INLINE void write_fields([[maybe_unused]] Out& out, [[maybe_unused]] const M& message,
                                   [[maybe_unused]] int depth, std::index_sequence<I...>) {
-  (write_field<typename FieldAt<M, Last - I>::Facts>(out, member_of<FieldAt<M, Last - I>>(message),
-                                                     depth, &Codec<M>::descriptor, Last - I),
+  [[maybe_unused]] BackwardParts<Out> parts{out};
+  (write_field<typename FieldAt<M, Last - I>::Facts>(
+       parts, member_of<FieldAt<M, Last - I>>(message), depth, &Codec<M>::descriptor, Last - I),
    ...);
 }
 
@@ -147,81 +177,36 @@ void write_earlier_fields(Out& out, const M& message, int depth) {
 }
 
 template <class M, QuickOutput Out>
-WIRESPAN_INLINE auto write_message(Out out, const M& message, int depth) {
+WIRESPAN_INLINE auto write_struct(Out out, const M& message, int depth) {
   if (WIRESPAN_UNLIKELY(depth < 0)) {
     out.fail();
     return out.position();
   }
-  if constexpr (KeepsUnknownFields<M>) {
-    if (const View& view = Access::view(message.unknown_fields);
-        WIRESPAN_UNLIKELY(view.size != 0)) {
-      out.wire_part(view, {&Codec<M>::descriptor, WirePart::unknown_fields, 0});
-    }
-  }
+  write_unknown(out, message);
   write_first_fields<M, TableOf<M>::size>(out, message, depth);
   return out.position();
 }
 
-/// A search of the types that a message can hold for a required field. Where the schema is too
-/// large to search, the answer is yes, which costs only time.
-class RequiredSearch {
- public:
+/// See `names_deep_types`.
+struct Writing {
   template <class M>
-  constexpr bool finds_in(int depth) {
-    constexpr std::string_view name = Schema<M>::name;  // Empty for a map's entry.
-    for (std::size_t i = 0; i < count_ && !name.empty(); ++i) {
-      if (visited_[i] == name) return false;
-    }
-    if (count_ == capacity || depth == max_depth) return true;
-    visited_[count_++] = name;
-    return finds_among(typename Schema<M>::Fields{}, depth + 1);
-  }
-
- private:
-  static constexpr std::size_t capacity = 256;
-  static constexpr int max_depth = 100;
-
-  template <class... Fields>
-  constexpr bool finds_among(Table<Fields...>, [[maybe_unused]] int depth) {
-    using Children = Table<std::conditional_t<Fields::Facts::type == FieldType::message,
-                                              typename Fields::Facts::Value, void>...>;
-    return !all({!has_rule(Fields::Facts::rules, Rule::required)...}) ||
-           finds_below(Children{}, depth);
-  }
-
-  template <class... Children>
-  constexpr bool finds_below(Table<Children...>, [[maybe_unused]] int depth) {
-    return !all({!finds_in_child<Children>(depth)...});
-  }
-
-  template <class Child>
-  constexpr bool finds_in_child([[maybe_unused]] int depth) {
-    if constexpr (std::is_void_v<Child>) {
-      return false;
-    } else {
-      return finds_in<Child>(depth);
-    }
-  }
-
-  std::string_view visited_[capacity] = {};
-  std::size_t count_ = 0;
+  static constexpr auto code = (static_cast<void>(&Codec<M>::write), &Codec<M>::measure);
 };
-
-template <class M>
-inline constexpr bool can_lack_required = RequiredSearch().finds_in<M>(0);
 
 }
 
 template <class M>
 detail::Byte* Codec<M>::write(const M& message, detail::Byte* p, detail::EncodeState& state,
                               int depth) {
-  return detail::write_message(detail::BackwardWriter(p, state), message, depth);
+  static_assert(detail::names_deep_types<detail::Writing, M>);
+  return detail::write_struct(detail::BackwardWriter(p, state), message, depth);
 }
 
 template <class M>
 std::uint64_t Codec<M>::measure(const M& message, std::uint64_t size, detail::EncodeState& state,
                                 int depth) {
-  return detail::write_message(detail::SizeCounter(size, state), message, depth);
+  static_assert(detail::names_deep_types<detail::Writing, M>);
+  return detail::write_struct(detail::SizeCounter(size, state), message, depth);
 }
 
 }

@@ -8,171 +8,107 @@ namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
 
-/// The general way to append, by `write(Output&)`. Like the functions that follow, it returns the
-/// new position, which after a failure is the end.
+/// The general way, by `write(Output&)`. Like the functions that follow, it returns the new
+/// position.
 template <class Write>
-Byte* append_with(Byte* p, EncodeState& state, Write write) {
-  Byte* const end = state.buffer.data() + state.buffer.size();
-  if (state.failed) return end;
-  Output out({p, end});
+Byte* write_generally(Room room, EncodeState& state, Write write) {
+  if (state.failed) return room.begin;
+  Output out({room.begin, room.end});
   out.guard(state.buffer);
   write(out);
   state.failed |= out.fault() != ErrorCode::ok;
-  return state.failed ? end : p + out.size();
+  return state.failed ? room.begin : room.begin + out.size();
 }
 
-WIRESPAN_NOINLINE inline Byte* append_exactly(Byte* p, EncodeState& state, std::uint32_t tag,
-                                              std::uint64_t bits) {
-  return append_with(p, state, [&](Output& out) {
-    out.varint(tag);
-    out.number(wire_type_of(tag), bits);
-  });
-}
-
-WIRESPAN_NOINLINE inline Byte* append_any_text(Byte* p, EncodeState& state, std::uint32_t tag,
-                                               std::string_view text, bool checked) {
-  return append_with(p, state, [&](Output& out) {
-    out.open(tag, text.size());
-    out.payload(range_of(text));
-    state.failed |=
-        checked && out.fault() == ErrorCode::ok && !is_utf8(first_byte(text), text.size());
-  });
-}
-
-WIRESPAN_NOINLINE inline Byte* append_wire_part(Byte* p, EncodeState& state, View view,
-                                                WirePart part) {
+WIRESPAN_NOINLINE inline Byte* write_wire_part(Room room, EncodeState& state, View view,
+                                               WirePart part) {
   state.passed_through = true;
-  const std::size_t room = distance(p, state.buffer.data() + state.buffer.size());
-  if (part.is_as_is(view) && view.size <= room && !overlaps(view.data, view.size, state.buffer)) {
-    return static_cast<Byte*>(std::memcpy(p, view.data, view.size)) + view.size;
+  if (part.is_as_is(view) && view.size <= room.size() &&
+      !overlaps(view.data, view.size, state.buffer)) {
+    return static_cast<Byte*>(std::memcpy(room.begin, view.data, view.size)) + view.size;
   }
-  return append_with(p, state, [&](Output& out) { part.write(out, view); });
+  return write_generally(room, state, [&](Output& out) { part.write(out, view); });
 }
 
-WIRESPAN_NOINLINE inline Byte* append_wire_message(Byte* p, EncodeState& state, std::uint32_t tag,
-                                                   View view) {
+WIRESPAN_NOINLINE inline Byte* write_wire_message(Room room, EncodeState& state, std::uint32_t tag,
+                                                  View view) {
   state.passed_through = true;
-  const std::size_t room = distance(p, state.buffer.data() + state.buffer.size());
   if (!view.is_split() && wire_type_of(tag) != WireType::group &&
-      view.size + max_field_head <= room &&
+      view.size + max_field_head <= room.size() &&
       !overlaps(view.data, view.size + std::size_t{1}, state.buffer)) {
-    p = write_varint(write_varint(p, tag), view.size);
-    return static_cast<Byte*>(std::memcpy(p, view.data, view.size)) + view.size;
+    Byte* const payload = write_varint(write_varint(room.begin, tag), view.size);
+    return static_cast<Byte*>(std::memcpy(payload, view.data, view.size)) + view.size;
   }
-  return append_with(p, state, [&](Output& out) {
+  return write_generally(room, state, [&](Output& out) {
     out.open(tag, wire_message_size(view));
     write_fragments(out, view);
     out.close(tag);
   });
 }
 
+/// Has the members of `BackwardParts`.
 class RootWriter {
  public:
   WIRESPAN_INLINE explicit RootWriter(EncodeState& state)
-      : p_(state.buffer.data()), end_(p_ + state.buffer.size()), state_(state) {}
+      : room_{state.buffer.data(), state.buffer.data() + state.buffer.size()}, state_(state) {}
 
-  [[nodiscard]] Byte* position() const { return p_; }
-
-  template <class Facts>
-  WIRESPAN_INLINE void field(const typename Facts::Member& member, int depth, DescriptorGetter type,
-                             std::uint32_t index) {
-    const auto by_way_of_the_end = [&](BackwardWriter& out) WIRESPAN_INLINE_LAMBDA {
-      write_field<Facts>(out, member, depth, type, index);
-    };
-    if constexpr (Facts::shape == Shape::implicit) {
-      if (!is_zero(member)) value<Facts>(member);
-    } else if constexpr (Facts::shape >= Shape::repeated) {
-      const View& view = Access::view(member);
-      if (view.size == 0) return;
-      if (view.is_wire()) return wire_part(view, {type, index, Facts::tag});
-      if constexpr (Facts::type == FieldType::message) {
-        backward(by_way_of_the_end);
-      } else {
-        array<Facts>(view, by_way_of_the_end);
-      }
-    } else if (!member.has_value()) {
-      if constexpr (has_rule(Facts::rules, Rule::required)) state_.lacks_required = true;
-    } else if constexpr (Facts::type != FieldType::message) {
-      value<Facts>(member());
-    } else if (const View view = load<View>(&member); view.is_wire()) {
-      p_ = append_wire_message(p_, state_, Facts::tag, view);
-    } else {
-      backward(by_way_of_the_end);
-    }
-  }
-
-  void wire_part(View view, WirePart part) { p_ = append_wire_part(p_, state_, view, part); }
-
-  template <class Write>
-  WIRESPAN_INLINE void backward(Write write) {
-    state_.floor = p_;
-    BackwardWriter out(end_, state_);
-    write(out);
-    const std::size_t size = distance(out.position(), end_);
-    if (out.position() != p_) std::memmove(p_, out.position(), size);
-    p_ += size;
-  }
-
- private:
-  template <class Facts, class Write>
-  WIRESPAN_INLINE void array(View view, [[maybe_unused]] Write write) {
-    using Value = typename Facts::Value;
-    const std::span<const Value> values(static_cast<const Value*>(view.data), view.size);
-    if constexpr (Facts::packed && little_endian && Facts::Code::wire_type != WireType::varint) {
-      text<Facts::tag, false>({static_cast<const char*>(view.data), values.size_bytes()});
-    } else if constexpr (Facts::packed) {
-      backward(write);
-    } else if (overlaps(values.data(), values.size_bytes(), state_.buffer)) {
-      state_.failed = true;
-    } else {
-      for (const Value& element : values) value<Facts>(element);
-    }
-  }
+  [[nodiscard]] Byte* position() const { return room_.begin; }
 
   template <class Facts>
   WIRESPAN_INLINE void value(const typename Facts::Value& content) {
-    using Code = typename Facts::Code;
-    constexpr std::uint32_t tag = Facts::tag;
-    if constexpr (!is_scalar(Code::type)) {
-      text<tag, Code::checked_text>(content);
-    } else if constexpr (Code::wire_type == WireType::varint) {
-      const std::uint64_t bits = Code::to_varint(content);
-      if (WIRESPAN_UNLIKELY(distance(p_, end_) < max_field_head)) {
-        p_ = append_exactly(p_, state_, tag, bits);
-      } else {
-        p_ = write_any_varint(write_tag<tag>(p_), bits);
-      }
+    write_forward<typename Facts::Code, Facts::number>(room_, state_.buffer, content, Fail{state_});
+  }
+
+  template <class Facts>
+  WIRESPAN_INLINE void array(View view, [[maybe_unused]] int depth) {
+    using Value = typename Facts::Value;
+    const std::size_t bytes = view.size * sizeof(Value);
+    if constexpr (Facts::packed && little_endian && Facts::Code::wire_type != WireType::varint) {
+      write_text<Facts::tag, false>(room_, state_.buffer,
+                                    {static_cast<const char*>(view.data), bytes}, Fail{state_});
+    } else if constexpr (Facts::packed || Facts::type == FieldType::message) {
+      backward([&](BackwardWriter& out)
+                   WIRESPAN_INLINE_LAMBDA { write_array<Facts>(out, view, depth); });
+    } else if (overlaps(view.data, bytes, state_.buffer)) {
+      state_.failed = true;
     } else {
-      const auto bits = std::bit_cast<BitsOf<typename Facts::Value>>(content);
-      if (WIRESPAN_UNLIKELY(distance(p_, end_) < max_field_head)) {
-        p_ = append_exactly(p_, state_, tag, bits);
-      } else {
-        store_little(write_tag<tag>(p_), bits);
-        p_ += tag_size<tag> + sizeof bits;
-      }
+      for (const Value& element : std::span(static_cast<const Value*>(view.data), view.size))
+        value<Facts>(element);
     }
   }
 
-  template <std::uint32_t Tag, bool Checked>
-  WIRESPAN_INLINE void text(std::string_view content) {
-    const std::size_t size = content.size();
-    if (WIRESPAN_LIKELY(size - 1 < long_text_size && size + max_field_head <= distance(p_, end_) &&
-                        !overlaps(content.data(), size, state_.buffer))) {
-      Byte* const length = write_tag<Tag>(p_);
-      const std::size_t second = size >> 7;
-      store_little(length, static_cast<std::uint16_t>((size & 0x7f) | (second != 0 ? 0x80 : 0) |
-                                                      second << 8));
-      Byte* const payload = length + (second != 0 ? 2 : 1);
-      if (WIRESPAN_LIKELY(copy_short_text(payload, first_byte(content), size) || !Checked)) {
-        p_ = payload + size;
-        return;
-      }
+  template <class Facts>
+  WIRESPAN_INLINE void lazy(View view, int depth) {
+    if (view.is_wire()) {
+      room_.begin = write_wire_message(room_, state_, Facts::tag, view);
+    } else {
+      backward([&](BackwardWriter& out)
+                   WIRESPAN_INLINE_LAMBDA { write_lazy<Facts>(out, view, depth); });
     }
-    p_ = append_any_text(p_, state_, Tag, content, Checked);
   }
 
-  Byte* p_;
-  Byte* end_;
+  WIRESPAN_INLINE void wire_part(View view, WirePart part) {
+    room_.begin = write_wire_part(room_, state_, view, part);
+  }
+  WIRESPAN_INLINE void lacks_required() { state_.lacks_required = true; }
+
+  template <class Write>
+  WIRESPAN_INLINE void backward(Write write) {
+    state_.floor = room_.begin;
+    BackwardWriter out(room_.end, state_);
+    write(out);
+    const std::size_t size = distance(out.position(), room_.end);
+    if (out.position() != room_.begin) std::memmove(room_.begin, out.position(), size);
+    room_.begin += size;
+  }
+
+ private:
+  struct Fail {
+    EncodeState& state;
+    WIRESPAN_INLINE void operator()(ErrorCode) const { state.failed = true; }
+  };
+
+  Room room_;
   EncodeState& state_;
 };
 
@@ -180,8 +116,8 @@ template <class M, std::size_t... I>
 WIRESPAN_INLINE void write_root_fields([[maybe_unused]] RootWriter& out,
                                        [[maybe_unused]] const M& message,
                                        [[maybe_unused]] int depth, std::index_sequence<I...>) {
-  (out.field<typename FieldAt<M, I>::Facts>(member_of<FieldAt<M, I>>(message), depth,
-                                            &Codec<M>::descriptor, I),
+  (write_field<typename FieldAt<M, I>::Facts>(out, member_of<FieldAt<M, I>>(message), depth,
+                                              &Codec<M>::descriptor, I),
    ...);
 }
 
@@ -190,6 +126,7 @@ WIRESPAN_INLINE void write_root_fields([[maybe_unused]] RootWriter& out,
 template <class M>
 detail::Byte* Codec<M>::write_root(const M& message, detail::EncodeState& state, int depth) {
   using namespace detail;
+  static_assert(names_deep_types<Writing, M>);
   RootWriter out(state);
   if (WIRESPAN_UNLIKELY(depth < 0 || overlaps(&message, sizeof message, state.buffer)))
     return state.fail();
@@ -197,12 +134,7 @@ detail::Byte* Codec<M>::write_root(const M& message, detail::EncodeState& state,
     out.backward([&](BackwardWriter& whole) { whole.message(message, depth); });
   } else {
     write_root_fields(out, message, depth, std::make_index_sequence<TableOf<M>::size>{});
-    if constexpr (KeepsUnknownFields<M>) {
-      if (const View& view = Access::view(message.unknown_fields);
-          WIRESPAN_UNLIKELY(view.size != 0)) {
-        out.wire_part(view, {&descriptor, WirePart::unknown_fields, 0});
-      }
-    }
+    write_unknown(out, message);
   }
   return out.position();
 }

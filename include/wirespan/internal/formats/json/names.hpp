@@ -16,20 +16,25 @@ enum class WellKnown : std::uint8_t {
 };
 
 WIRESPAN_NOINLINE inline WellKnown well_known_in_package(std::string_view name,
-                                                         std::size_t fields) {
-  if (fields == 6) return name == "Value" ? WellKnown::value : WellKnown::none;
-  if (fields == 2) {
-    if (name == "Timestamp") return WellKnown::timestamp;
-    if (name == "Duration") return WellKnown::duration;
-    return name == "Any" ? WellKnown::any : WellKnown::none;
-  }
-  if (fields != 1) return WellKnown::none;
+                                                         const MessageDescriptor& type) {
+  using enum FieldType;
+  const auto only_if = [&](WellKnown kind, Shape shape, std::initializer_list<FieldType> kinds) {
+    return has_fields(type, shape, kinds) ? kind : WellKnown::none;
+  };
+  if (name == "Value")
+    return only_if(WellKnown::value, Shape::oneof,
+                   {enumeration, float64, string, boolean, message, message});
+  if (name == "Timestamp") return only_if(WellKnown::timestamp, Shape::implicit, {int64, int32});
+  if (name == "Duration") return only_if(WellKnown::duration, Shape::implicit, {int64, int32});
+  if (name == "Any") return is_any(type) ? WellKnown::any : WellKnown::none;
+  if (type.fields.size() != 1) return WellKnown::none;
   for (const std::string_view plain :
        {"Struct", "ListValue", "DoubleValue", "FloatValue", "Int64Value", "UInt64Value",
         "Int32Value", "UInt32Value", "BoolValue", "StringValue", "BytesValue"}) {
     if (name == plain) return WellKnown::one_field;
   }
-  return name == "FieldMask" ? WellKnown::field_mask : WellKnown::none;
+  return name == "FieldMask" ? only_if(WellKnown::field_mask, Shape::repeated, {string})
+                             : WellKnown::none;
 }
 
 WIRESPAN_INLINE WellKnown well_known(const MessageDescriptor& type) {
@@ -38,7 +43,7 @@ WIRESPAN_INLINE WellKnown well_known(const MessageDescriptor& type) {
       std::memcmp(type.name.data(), package.data(), package.size()) != 0) {
     return WellKnown::none;
   }
-  return well_known_in_package(type.name.substr(package.size()), type.fields.size());
+  return well_known_in_package(type.name.substr(package.size()), type);
 }
 
 /// The indices of the fields of `google.protobuf.Value`.
@@ -74,19 +79,35 @@ inline char* write_camel_case(char* to, std::string_view name) {
   return to;
 }
 
-inline bool has_json_name(const FieldDescriptor& field, std::string_view key) {
-  if (field.json_name != nullptr) return key == field.json_name;
+/// With `lower_first`, the first letter is small whatever the name's is.
+inline bool is_camel_case_of(const FieldDescriptor& field, std::string_view key,
+                             bool lower_first = false) {
   if (key.size() > field.name.size()) return false;
   std::size_t matched = 0;
   bool capital = false;
   for (const char c : field.name) {
-    if (c != '_' && (matched == key.size() || key[matched] != (capital ? to_upper(c) : c))) {
-      return false;
-    }
+    const char wanted = lower_first && matched == 0 ? to_lower(c) : capital ? to_upper(c) : c;
+    if (c != '_' && (matched == key.size() || key[matched] != wanted)) return false;
     capital = c == '_';
     matched += capital ? 0 : 1;
   }
   return matched == key.size();
+}
+
+/// The field that a key names: by its name in JSON, else in the schema, else by either camel case
+/// of that. Among equals, it is the one with the lowest number.
+inline const FieldDescriptor* field_for_key(const MessageDescriptor& type, std::string_view key) {
+  const auto find = [&](auto matches) {
+    return type.layout.by_name.find(type.fields, key, matches);
+  };
+  const FieldDescriptor* found = find([key](const FieldDescriptor& field) {
+    return field.json_name != nullptr ? key == field.json_name : is_camel_case_of(field, key);
+  });
+  if (found == nullptr) found = type.find(key);
+  if (found != nullptr) return found;
+  return find([key](const FieldDescriptor& field) {
+    return is_camel_case_of(field, key) || is_camel_case_of(field, key, true);
+  });
 }
 
 /// Appends a path of a FieldMask as JSON has it. False if it could not be read back.

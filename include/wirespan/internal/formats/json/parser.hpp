@@ -4,7 +4,7 @@
 #include "scalars.hpp"
 #include "times.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI::detail {
+namespace wirespan::inline WIRESPAN_ABI::detail::inline WIRESPAN_JSON_ABI {
 
 class JsonParser {
  public:
@@ -41,40 +41,48 @@ class JsonParser {
                int depth, std::size_t type_place = std::string_view::npos) {
     Draft draft = builder_.begin(instance, depth);
     const std::size_t first_given = given_.size();
+    given_.resize(first_given + instance.type->fields.size() / 64 + 1);
     const bool good = in_.members(object, [&](JsonKey key, JsonValue& value) {
       return key.place == type_place || member(draft, first_given, key, value);
     });
     given_.resize(first_given);
-    return good && builder_.finish(draft, place);
+    return good ? builder_.finish(draft, place) : redact_unread_value(*instance.type);
+  }
+
+  /// A value is read before its key is looked up. Always false.
+  WIRESPAN_COLD bool redact_unread_value(const MessageDescriptor& type) {
+    const std::string_view key = std::exchange(in_.key_of_bad_value, {});
+    const FieldDescriptor* const field = field_for_key(type, key);
+    return (key.starts_with('[') || (field != nullptr && field->has(Rule::debug_redact))) &&
+           source_.redact();
   }
 
   bool member(Draft& draft, std::size_t first_given, JsonKey key, JsonValue& value) {
-    Target target = Builder::find_field(
-        draft, [key](const FieldDescriptor& field) { return has_json_name(field, key.text); });
+    Target target{field_for_key(*draft.message.type, key.text), draft.message, draft.depth};
     if (target.field == nullptr && !find_otherwise(draft, key, target)) return false;
     if (target.field == nullptr) return in_.skip(value, draft.depth);
     const FieldDescriptor& field = *target.field;
     if (value.kind == JsonKind::null && (field.shape >= Shape::repeated || !holds_null(field))) {
       return true;
     }
-    if (!builder_.options.merge) {
-      const auto given = std::span(given_).subspan(first_given);
-      if (std::find(given.begin(), given.end(), &field) != given.end()) {
-        return builder_.given_twice(field, key.place);
-      }
-      given_.push_back(&field);
-    }
+    if (!builder_.options.merge && was_given(target, first_given))
+      return builder_.given_twice(field, key.place);
     return builder_.validate_oneof(target, key.place) && values(target, value);
   }
 
-  /// By the schema's name, or as an extension. It leaves `target` empty for a field to ignore.
+  /// Notes that it is given now.
+  bool was_given(const Target& target, std::size_t first_given) {
+    if (target.given != nullptr) return std::exchange(*target.given, true);
+    const auto index = static_cast<std::size_t>(target.field - target.owner.type->fields.data());
+    std::uint64_t& word = given_[first_given + index / 64];
+    return (std::exchange(word, word | seen_bit(index)) & seen_bit(index)) != 0;
+  }
+
+  /// As an extension. It leaves `target` empty for a field to ignore.
   WIRESPAN_NOINLINE bool find_otherwise(Draft& draft, JsonKey key, Target& target) {
     const bool bracketed = key.text.starts_with('[') && key.text.ends_with(']');
     const std::string_view name = bracketed ? key.text.substr(1, key.text.size() - 2) : key.text;
-    target = bracketed ? builder_.find_extension(draft, name)
-                       : Builder::find_field(draft, [name](const FieldDescriptor& field) {
-                           return field.name == name;
-                         });
+    if (bracketed) target = builder_.find_extension(draft, name);
     if (target.field != nullptr || builder_.options.ignore_unknown_fields) return true;
     return bracketed ? builder_.no_such_extension(draft, name, key.place)
                      : builder_.no_such_field(draft, name, key.place);
@@ -178,8 +186,10 @@ class JsonParser {
       return false;
     });
     if (passed_all) return empty || source_.fail(value.place, {"an Any without \"@type\""});
-    if (type_place == std::string_view::npos) return false;
-    const DescriptorGetter type = find_type(builder_.options.types, url);
+    // Without the type, any value may be a secret.
+    if (type_place == std::string_view::npos)
+      return !in_.key_of_bad_value.empty() && source_.redact();
+    const DescriptorGetter type = find_type(builder_.types, url);
     if (type == nullptr) return builder_.no_such_type(url, type_place);
     if (!builder_.validate_depth(depth - 1, value.place) || !in_.rewind(object)) return false;
     const MutableInstance content = make_instance(type(), builder_.arena);
@@ -198,8 +208,8 @@ class JsonParser {
       if (key.place == type_place) return true;
       if (builder_.options.ignore_unknown_fields && key.text != "value")
         return in_.skip(value, depth);
-      return source_.fail(key.place,
-                          {"expected one \"value\" in this Any but found ", excerpt(key.text)});
+      return source_.fail(
+          key.place, {"expected one \"value\" in this Any but found ", source_.excerpt(key.text)});
     });
     return good && (given || source_.fail(type_place, {"an Any of this type without \"value\""}));
   }
@@ -235,8 +245,8 @@ class JsonParser {
   Builder& builder_;
   JsonReader in_;
   JsonScalars scalars_;
-  std::vector<const FieldDescriptor*> given_;  ///< The fields of every open message so far.
-  std::vector<PlacedKey> keys_;                ///< The keys of every open map so far.
+  std::vector<std::uint64_t> given_;  ///< A bit for each field of every open message.
+  std::vector<PlacedKey> keys_;       ///< The keys of every open map so far.
 };
 
 }

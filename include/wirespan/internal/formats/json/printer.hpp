@@ -49,7 +49,8 @@ namespace detail {
 
 class JsonPrinter {
  public:
-  explicit JsonPrinter(const JsonOptions& options) : options_(options), json_(options.indent) {}
+  explicit JsonPrinter(const JsonOptions& options)
+      : options_(options), json_(options.indent), types_(options.types) {}
 
   Result<std::string, PrintError> print(Instance root) {
     json_.out.reserve_for(root, 3);
@@ -65,13 +66,15 @@ class JsonPrinter {
 
   WIRESPAN_COLD bool failed_in(const FieldDescriptor& field,
                                std::size_t index = PathStep::no_index) {
+    if (field.has(Rule::debug_redact)) excerpts_.redact(cause_);
     path_.prepend(step_into(field, static_cast<std::uint32_t>(index)));
     return false;
   }
 
   bool child(const MessageDescriptor& type, View view, int depth) {
     if (depth < 0) return fail({describe(ErrorCode::too_deep)});
-    return with_instance(type, view, [&](Instance instance) { return message(instance, depth); });
+    return with_instance(type, view, scratch_,
+                         [&](Instance instance) { return message(instance, depth); });
   }
 
   bool message(Instance instance, int depth) {
@@ -85,7 +88,7 @@ class JsonPrinter {
   }
 
   bool members(Instance instance, int depth) {
-    FieldList list(instance, options_.extensions, scratch_.fresh(json_.level()), depth);
+    FieldList list(instance, options_.extensions, scratch_, depth);
     if (list.fault != ErrorCode::ok) return fail({describe(list.fault), " in an extension"});
     for (ListedField listed{}; list.next(listed, options_.print_defaults);) {
       const FieldDescriptor& field = *listed.field;
@@ -97,9 +100,13 @@ class JsonPrinter {
     return true;
   }
 
+  WIRESPAN_NOINLINE void extension_key(std::string_view name) {
+    json_.key(std::string("[").append(name).append("]"));
+  }
+
   void key(const ListedField& listed) {
     const FieldDescriptor& field = *listed.field;
-    if (listed.is_extension) return json_.key(std::string("[").append(field.name).append("]"));
+    if (listed.is_extension) return extension_key(field.name);
     if (options_.schema_names) return json_.key(field.name);
     if (field.json_name != nullptr) return json_.key(field.json_name);
     json_.next();
@@ -115,8 +122,12 @@ class JsonPrinter {
     if (field.shape < Shape::repeated)
       return value(field, owner.get(field), depth) || failed_in(field);
     if (field.shape == Shape::map) return entries(field, owner.view(field), depth - 1);
+    return elements(field, owner.view(field), depth);
+  }
+
+  WIRESPAN_NOINLINE bool elements(const FieldDescriptor& field, View view, int depth) {
     json_.open('[');
-    ElementCursor cursor(field, owner.view(field));
+    ElementCursor cursor(field, view);
     std::size_t index = 0;
     for (Datum element; cursor.next(element); ++index) {
       json_.next();
@@ -126,10 +137,13 @@ class JsonPrinter {
     return true;
   }
 
-  bool entries(const FieldDescriptor& map, View view, int depth) {
+  WIRESPAN_NOINLINE bool entries(const FieldDescriptor& map, View view, int depth) {
     const std::span<const FieldDescriptor> parts = map.message()->fields;
     json_.open('{');
-    for (const NumberedEntry& entry : sorted_entries(map, view, scratch_.fresh(json_.level()))) {
+    const Scratch::Scope scope(scratch_);
+    const SortedEntries sorted(map, view, scratch_);
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      const NumberedEntry entry = sorted[i];
       json_.next();
       if (is_scalar(parts[0].type)) {
         quoted_integer(parts[0].type, entry.key.bits);
@@ -162,8 +176,8 @@ class JsonPrinter {
     switch (field.type) {
       case FieldType::bytes:
         return quoted(absl::Base64Escape({datum.text.data(), datum.text.size()}));
-      case FieldType::float32: return real(float_of(datum.bits));
-      case FieldType::float64: return real(std::bit_cast<double>(datum.bits));
+      case FieldType::float32:
+      case FieldType::float64: return real({field.type, datum.bits});
       case FieldType::enumeration: return enumerator(field, static_cast<std::int32_t>(datum.bits));
       default:
         if (value_size(field.type) == 8) return quoted_integer(field.type, datum.bits);
@@ -184,18 +198,12 @@ class JsonPrinter {
     json_.out.write('"');
   }
 
-  /// Readers round a float twice, by way of a double, which its shortest form may not survive. And
-  /// some take "-0" for an integer.
-  template <std::floating_point T>
-  void real(T number) {
-    if (std::isnan(number)) return quoted("NaN");
-    if (std::isinf(number)) return quoted(number > 0 ? "Infinity" : "-Infinity");
-    if (number == 0 && std::signbit(number)) return json_.out.write("-0.0");
-    if constexpr (std::same_as<T, float>) {
-      write_real(json_.out, number);
-    } else {
-      json_.out.write_number(number);
-    }
+  /// Some readers take "-0" for an integer.
+  void real(Real number) {
+    if (number.is_nan()) return quoted("NaN");
+    if (!number.is_finite()) return quoted(number.is_negative() ? "-Infinity" : "Infinity");
+    if (number.is_zero() && number.is_negative()) return json_.out.write("-0.0");
+    write_real(json_.out, number);
   }
 
   void enumerator(const FieldDescriptor& field, std::int32_t number) {
@@ -217,25 +225,34 @@ class JsonPrinter {
     }
   }
 
+  /// Null, after a failure, unless the bytes are a listed type's.
+  WIRESPAN_NOINLINE DescriptorGetter type_in_any(std::string_view url, std::string_view bytes,
+                                                 int depth) {
+    const DescriptorGetter type = find_type(types_, url);
+    if (type == nullptr)
+      return fail({"the type ", excerpts_.of(url), " is not in .types"}), nullptr;
+    if (depth <= 0) return fail({describe(ErrorCode::too_deep)}), nullptr;
+    const auto valid = validate_as(type, bytes, {.partial = true, .max_depth = depth - 1});
+    if (valid) return type;
+    return fail({"an Any with an invalid ", type().name, " (", valid.error().message(), ")"}),
+           nullptr;
+  }
+
   WIRESPAN_NOINLINE bool any(Instance instance, int depth) {
     const std::string_view url = instance.get(instance.type->fields[0]).text;
     const std::string_view bytes = instance.get(instance.type->fields[1]).text;
     if (url.empty() && bytes.empty()) return json_.out.write("{}"), true;
-    const DescriptorGetter type = find_type(options_.types, url);
-    if (type == nullptr) return fail({"the type ", excerpt(url), " is not in .types"});
-    if (depth <= 0) return fail({describe(ErrorCode::too_deep)});
-    if (const auto valid = validate_as(type, bytes, {.partial = true, .max_depth = depth - 1});
-        !valid) {
-      return fail({"an Any with an invalid ", type().name, " (", valid.error().message(), ")"});
-    }
+    const DescriptorGetter type = type_in_any(url, bytes, depth);
+    if (type == nullptr) return false;
     json_.open('{');
     json_.key("@type");
-    const bool good =
-        text(url) && with_instance(type(), view_of_encoding(bytes), [&](Instance content) {
-          if (well_known(type()) == WellKnown::none) return members(content, depth - 1);
-          json_.key("value");
-          return message(content, depth - 1);
-        });
+    const bool good = text(url) && with_instance(type(), view_of_encoding(bytes), scratch_,
+                                                 [&](Instance content) {
+                                                   if (well_known(type()) == WellKnown::none)
+                                                     return members(content, depth - 1);
+                                                   json_.key("value");
+                                                   return message(content, depth - 1);
+                                                 });
     json_.close('}');
     return good;
   }
@@ -259,7 +276,8 @@ class JsonPrinter {
     for (Datum path; cursor.next(path);) {
       if (!joined.empty()) joined += ',';
       if (!append_json_path(joined, path.text)) {
-        return fail({"the path ", excerpt(path.text), " has no camel case that gives it back"});
+        return fail(
+            {"the path ", excerpts_.of(path.text), " has no camel case that gives it back"});
       }
     }
     return text(joined);
@@ -267,7 +285,7 @@ class JsonPrinter {
 
   bool dynamic_value(Instance instance, int depth) {
     const FieldDescriptor& number = instance.type->fields[number_kind];
-    if (!std::isfinite(std::bit_cast<double>(instance.get(number).bits))) {
+    if (!Real(number.type, instance.get(number).bits).is_finite()) {
       return fail({"a Value that is infinite or NaN"});
     }
     const FieldDescriptor* const kind = instance.type->find(active_number(instance.member(number)));
@@ -276,7 +294,9 @@ class JsonPrinter {
 
   JsonOptions options_;
   JsonWriter json_;
-  ScratchLevels scratch_;
+  TypeLookup types_;
+  Scratch scratch_;
+  Excerpts excerpts_;
   std::string cause_;
   ErrorDetails path_;
 };

@@ -6,7 +6,18 @@
 #include "../parse_error.hpp"
 #include "numbers.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI::detail {
+// The layout of simdjson's types follows the processor that a file is compiled for, and whether it
+// is optimised. What holds them has a namespace for each case, so that such files can be linked
+// together.
+#if SIMDJSON_DEVELOPMENT_CHECKS
+#define WIRESPAN_JSON_PASTE(implementation) json_##implementation##_checked
+#else
+#define WIRESPAN_JSON_PASTE(implementation) json_##implementation
+#endif
+#define WIRESPAN_JSON_EXPAND(implementation) WIRESPAN_JSON_PASTE(implementation)
+#define WIRESPAN_JSON_ABI WIRESPAN_JSON_EXPAND(SIMDJSON_BUILTIN_IMPLEMENTATION)
+
+namespace wirespan::inline WIRESPAN_ABI::detail::inline WIRESPAN_JSON_ABI {
 
 enum class JsonKind : std::uint8_t { object, array, string, number, boolean, null };
 
@@ -75,10 +86,9 @@ class JsonReader {
       simdjson::ondemand::field& member = next.value_unsafe();
       JsonKey key{place_of(member.key().raw()) - 1, {}};
       JsonValue value{.handle = member.value()};
-      if (!unescape(member.key(), key_room_.get(), key.text) || !read(value) ||
-          !visit(key, value)) {
-        return false;
-      }
+      if (!unescape(member.key(), key_room_.get(), key.text)) return false;
+      if (!read(value)) return key_of_bad_value = key.text, false;
+      if (!visit(key, value)) return false;
     }
     return true;
   }
@@ -119,8 +129,11 @@ class JsonReader {
   WIRESPAN_COLD bool expected(const JsonValue& value, std::string_view what) {
     if (value.kind != JsonKind::string) return source_.expected(value.place, what);
     return source_.fail(value.place,
-                        {"expected ", what, " but found the string ", excerpt(value.text)});
+                        {"expected ", what, " but found the string ", source_.excerpt(value.text)});
   }
+
+  /// Set if what failed was the value of a member.
+  std::string_view key_of_bad_value;
 
  private:
   static constexpr std::string_view white_space = " \t\r\n";

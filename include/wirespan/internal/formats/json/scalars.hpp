@@ -5,7 +5,7 @@
 #include "names.hpp"
 #include "reader.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI::detail {
+namespace wirespan::inline WIRESPAN_ABI::detail::inline WIRESPAN_JSON_ABI {
 
 class JsonScalars {
  public:
@@ -63,20 +63,18 @@ class JsonScalars {
   }
 
   bool real(FieldType type, const JsonValue& value, std::uint64_t& bits) {
-    using Limits = std::numeric_limits<double>;
-    const bool is_float = type == FieldType::float32;
-    double number = 0;
+    Real number;
     if (value.text == "NaN") {
-      number = Limits::quiet_NaN();
+      number = Real::not_a_number();
     } else if (value.text == "Infinity" || value.text == "-Infinity") {
-      number = value.text[0] == '-' ? -Limits::infinity() : Limits::infinity();
+      number = Real::infinity().negated(value.text[0] == '-');
     } else if (!JsonNumber().split(value.text) || !read_decimal_real(value.text, number)) {
       return in_.expected(value, "a number");
-    } else if (std::isinf(is_float ? static_cast<float>(number) : number)) {
-      return in_.expected(value,
-                          is_float ? "a number that fits a float" : "a number that fits a double");
+    } else if (!number.as(type).is_finite()) {
+      return in_.expected(value, type == FieldType::float32 ? "a number that fits a float"
+                                                            : "a number that fits a double");
     }
-    bits = bits_of_real(type, number);
+    bits = number.as(type).bits();
     return true;
   }
 

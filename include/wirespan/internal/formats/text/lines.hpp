@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../buffer.hpp"
+#include "../names.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
@@ -25,7 +26,8 @@ struct TextEscapes {
 
   static constexpr bool needed(Byte c) { return letters[c] != '\0'; }
 
-  static char* write(char* to, Byte c) {
+  static char* write(char* to, const Byte*& from, const Byte* /*end*/) {
+    const Byte c = *from++;
     *to++ = '\\';
     if (letters[c] != '0') return *to = letters[c], to + 1;
     to[0] = static_cast<char>('0' + (c >> 6));
@@ -57,6 +59,12 @@ class TextLines {
   WIRESPAN_INLINE void close() {
     --level_;
     begin("}");
+    end();
+  }
+
+  void redacted(std::string_view name) {
+    begin(name, ": ");
+    out.write(redaction);
     end();
   }
 

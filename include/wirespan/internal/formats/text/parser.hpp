@@ -57,13 +57,15 @@ class TextParser {
   bool named_field(Draft& draft, std::size_t place) {
     const std::string_view name = in_.word();
     const MessageDescriptor& type = *draft.message.type;
-    const Target target = Builder::find_field(draft, [&](const FieldDescriptor& field) {
-      return field.name == name || (field.has(Rule::group) && text_name(type, field) == name);
-    });
-    if (target.field != nullptr) return values(target, place);
+    const FieldDescriptor* const found =
+        type.layout.by_name.find(type.fields, name, [&](const FieldDescriptor& field) {
+          return field.name == name || (field.has(Rule::group) && text_name(type, field) == name);
+        });
+    if (found != nullptr) return values({found, draft.message, draft.depth}, place);
     if (name.empty()) return in_.expected("a field name");
-    const bool reserved = std::find(type.reserved_names.begin(), type.reserved_names.end(), name) !=
-                          type.reserved_names.end();
+    const bool reserved = type.layout.reserved.find(
+                              type.reserved_names, name,
+                              [name](std::string_view known) { return known == name; }) != nullptr;
     if (reserved || builder_.options.ignore_unknown_fields) return skip_values(draft.depth);
     return builder_.no_such_field(draft, name, place);
   }
@@ -79,7 +81,7 @@ class TextParser {
   }
 
   bool any_content(const Draft& any, std::string_view url, std::size_t place) {
-    const DescriptorGetter type = find_type(builder_.options.types, url);
+    const DescriptorGetter type = find_type(builder_.types, url);
     if (type == nullptr) return builder_.no_such_type(url, place);
     for (const FieldDescriptor& field : any.message.type->fields) {
       if (any.message.has(field) && !builder_.options.merge)
@@ -100,8 +102,9 @@ class TextParser {
     if (!in_.take(':') && field.type != FieldType::message) {
       return in_.expected("\":\"") || source_.failed_in(field);
     }
-    if (field.shape >= Shape::repeated && in_.take('[')) return list([&] { return value(target); });
-    return value(target);
+    if (field.shape < Shape::repeated || !in_.take('[')) return value(target);
+    return list([&] { return value(target); }) ||
+           (field.has(Rule::debug_redact) && source_.redact());
   }
 
   bool value(const Target& target) {
@@ -119,7 +122,7 @@ class TextParser {
   }
 
   bool entry(const Target& map) {
-    return with_scratch(*map.field->message(), [&](MutableInstance parts) {
+    return with_stack_instance(*map.field->message(), [&](MutableInstance parts) {
       const std::size_t place = in_.place();
       skipped_value_ = false;
       if (!message(parts, map.depth - 1)) return false;
@@ -143,7 +146,7 @@ class TextParser {
       good = text(field, datum.text);
     } else if (field.type == FieldType::boolean) {
       good = boolean(datum.bits);
-    } else if (field.type == FieldType::float32 || field.type == FieldType::float64) {
+    } else if (is_real(field.type)) {
       good = real(field.type, datum.bits);
     } else {
       good = integer(field.type, datum.bits);
@@ -175,9 +178,9 @@ class TextParser {
   bool real(FieldType type, std::uint64_t& bits) {
     const std::size_t place = in_.place();
     const bool negative = in_.take('-');
-    double magnitude = 0;
+    Real magnitude;
     if (!read_text_real(in_.number(), magnitude)) return source_.expected(place, "a number");
-    bits = bits_of_real(type, negative ? -magnitude : magnitude);
+    bits = magnitude.negated(negative).as(type).bits();
     return true;
   }
 
@@ -231,7 +234,7 @@ class TextParser {
     const bool named = !in_.take('-') && is_letter(in_.peek());
     const std::string_view token = named ? in_.word() : in_.number();
     std::uint64_t whole = 0;
-    double fraction = 0;
+    Real fraction;
     return named || read_text_integer(token, whole) || read_text_real(token, fraction) ||
            source_.expected(place, "a value");
   }

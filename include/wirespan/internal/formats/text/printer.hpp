@@ -16,13 +16,17 @@ struct TextOptions {
   Extensions extensions{};
   /// An Any that holds one of these is printed as `[url] { fields }`.
   Types types{};
+  /// Print `[REDACTED]` for fields with `debug_redact`, and for what may hold one unseen: unknown
+  /// fields, and the value of an Any whose type is not listed. No parser reads that back.
+  bool redact = false;
 };
 
 namespace detail {
 
 class TextPrinter {
  public:
-  explicit TextPrinter(const TextOptions& options) : options_(options), lines_(options.one_line) {}
+  explicit TextPrinter(const TextOptions& options)
+      : options_(options), lines_(options.one_line), types_(options.types) {}
 
   std::string print(Instance root) {
     lines_.out.reserve_for(root, 4);
@@ -55,7 +59,7 @@ class TextPrinter {
     }
     const Ancestor self{view.data, &type, innermost_};
     if (!view.is_wire()) innermost_ = &self;
-    with_instance(type, view, [this](Instance message) { return fields(message), true; });
+    with_instance(type, view, scratch_, [this](Instance message) { return fields(message), true; });
     innermost_ = self.outer;
   }
 
@@ -63,6 +67,7 @@ class TextPrinter {
     const bool has_unknown = message.unknown_fields().is_wire();
     const bool may_expand = !options_.types.empty() && !(has_unknown && options_.unknown_fields);
     if (may_expand && is_any(*message.type) && expanded(message)) return;
+    if (options_.redact && is_any(*message.type)) return redacted_any(message);
     if (has_unknown) return fields_and_unknown(message);
     for (const FieldDescriptor& field : message.type->fields) {
       if (field.shape < Shape::repeated ? message.has(field) : message.view(field).size != 0) {
@@ -72,8 +77,7 @@ class TextPrinter {
   }
 
   WIRESPAN_NOINLINE void fields_and_unknown(Instance message) {
-    Arena scratch;
-    FieldList list(message, options_.extensions, scratch, depth_left());
+    FieldList list(message, options_.extensions, scratch_, depth_left());
     for (ListedField listed{}; list.next(listed);) {
       const FieldDescriptor& field = *listed.field;
       if (listed.is_extension) {
@@ -83,7 +87,15 @@ class TextPrinter {
       }
     }
     if (!options_.unknown_fields) return;
-    for (const RawField& field : list.unknown()) lines_.unknown_field(field);
+    list.for_each_unknown(scratch_, [this](const RawField& field) {
+      options_.redact ? lines_.redacted(std::to_string(field.number)) : lines_.unknown_field(field);
+    });
+  }
+
+  WIRESPAN_NOINLINE void redacted_any(Instance any) {
+    const std::span<const FieldDescriptor> parts = any.type->fields;
+    if (any.has(parts[0])) values(any, parts[0], parts[0].name);
+    if (any.has(parts[1])) lines_.redacted(parts[1].name);
   }
 
   WIRESPAN_NOINLINE void extension(const ListedField& listed, std::string_view name) {
@@ -94,14 +106,23 @@ class TextPrinter {
   WIRESPAN_NOINLINE bool expanded(Instance any) {
     const std::string_view url = any.get(any.type->fields[0]).text;
     const std::string_view bytes = any.get(any.type->fields[1]).text;
-    const DescriptorGetter type = find_type(options_.types, url);
-    if (type == nullptr || !is_plain_url(url) || !validate_as(type, bytes, {.partial = true})) {
-      return false;
-    }
-    lines_.open(std::string("[").append(url).append("]"));
+    const DescriptorGetter type = open_any(url, bytes);
+    if (type == nullptr) return false;
     contents(type(), view_of_encoding(bytes));
     lines_.close();
     return true;
+  }
+
+  /// An Any is expanded only within the depth that a parser accepts, as no check has limited
+  /// theirs.
+  WIRESPAN_NOINLINE DescriptorGetter open_any(std::string_view url, std::string_view bytes) {
+    const DescriptorGetter type = find_type(types_, url);
+    const int depth = default_max_depth - static_cast<int>(lines_.level()) - 1;
+    if (type == nullptr || depth < 0 || !is_plain_url(url) ||
+        !validate_as(type, bytes, {.partial = true, .max_depth = depth}))
+      return nullptr;
+    lines_.open(std::string("[").append(url).append("]"));
+    return type;
   }
 
   /// The URL is data, and stands between the brackets without escapes.
@@ -115,6 +136,8 @@ class TextPrinter {
   /// Requires that a singular field is set.
   WIRESPAN_INLINE void values(Instance message, const FieldDescriptor& field,
                               std::string_view name) {
+    if (WIRESPAN_UNLIKELY(options_.redact && field.has(Rule::debug_redact)))
+      return lines_.redacted(name);
     if (field.shape < Shape::repeated) {
       return value(field, name, load_value(field.type, message.member(field)));
     }
@@ -128,9 +151,12 @@ class TextPrinter {
     for (Datum element; cursor.next(element);) value(field, name, element);
   }
 
-  void entries(const FieldDescriptor& map, View view) {
+  WIRESPAN_NOINLINE void entries(const FieldDescriptor& map, View view) {
     const std::span<const FieldDescriptor> parts = map.message()->fields;
-    for (const EntryData& entry : sorted_entries(map, view, scratch_.fresh(lines_.level()))) {
+    const Scratch::Scope scope(scratch_);
+    const SortedEntries sorted(map, view, scratch_);
+    for (std::size_t i = 0; i < sorted.size(); ++i) {
+      const EntryData entry = sorted[i];
       lines_.open(map.name);
       value(parts[0], "key", entry.key);
       value(parts[1], "value", entry.value);
@@ -152,8 +178,7 @@ class TextPrinter {
   WIRESPAN_INLINE void scalar(const FieldDescriptor& field, const Datum& datum) {
     TextBuffer& out = lines_.out;
     if (!is_scalar(field.type)) return write_quoted<TextEscapes>(out, datum.text);
-    if (field.type == FieldType::float32) return write_real(out, float_of(datum.bits));
-    if (field.type == FieldType::float64) return write_real(out, std::bit_cast<double>(datum.bits));
+    if (is_real(field.type)) return write_real(out, {field.type, datum.bits});
     if (field.type == FieldType::enumeration) {
       const EnumValue* const known = field.enumeration->find(static_cast<std::int32_t>(datum.bits));
       if (known != nullptr) return out.write(known->name);
@@ -163,7 +188,8 @@ class TextPrinter {
 
   TextOptions options_;
   TextLines lines_;
-  ScratchLevels scratch_;
+  TypeLookup types_;
+  Scratch scratch_;
   const Ancestor* innermost_ = nullptr;
 };
 

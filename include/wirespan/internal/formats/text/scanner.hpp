@@ -184,7 +184,7 @@ class TextScanner {
   }
 
   WIRESPAN_COLD bool invalid_escape(const char* first) {
-    return source_.fail(place_of(first), {"invalid escape ", excerpt({first, p_})});
+    return source_.fail(place_of(first), {"invalid escape ", source_.excerpt({first, p_})});
   }
 
   Source& source_;

@@ -8,7 +8,14 @@
 #if defined(__x86_64__) && defined(__SSE2__) && defined(__GNUC__) && defined(__has_builtin) && \
     !defined(_WIN32) && !defined(__CYGWIN__)
 #if __has_builtin(__builtin_shufflevector)
-#define WIRESPAN_AVX2 gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")
+// An instruction is allowed only where the compiler can also test the processor for it.
+#if defined(__clang__) ? __clang_major__ >= 19 && !defined(__apple_build_version__) : __GNUC__ >= 11
+#define WIRESPAN_AVX2 gnu::target("avx2,bmi,bmi2,popcnt,lzcnt")
+#define WIRESPAN_HAS_LZCNT __builtin_cpu_supports("lzcnt")
+#else
+#define WIRESPAN_AVX2 gnu::target("avx2,bmi,bmi2,popcnt")
+#define WIRESPAN_HAS_LZCNT true
+#endif
 #endif
 #endif
 
@@ -25,9 +32,12 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail::avx2 {
 
+inline constexpr const char* path = "avx2";
+
 // Before the runtime has looked at the processor this says no, which is slower but still right.
 WIRESPAN_INLINE bool available() {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && WIRESPAN_HAS_LZCNT;
 }
 
 // AMD's processors before Zen 3 take hundreds of cycles over `pext` and `pdep`.
@@ -85,11 +95,11 @@ struct Isa {
   }
 
   [[WIRESPAN_AVX2]] static std::uint64_t gather(std::uint64_t word) {
-    return __builtin_ia32_pext_di(word, ~portable::high_bits);
+    return __builtin_ia32_pext_di(word, ~high_bits);
   }
 
   [[WIRESPAN_AVX2]] static std::uint64_t spread(std::uint64_t digits) {
-    return __builtin_ia32_pdep_di(digits, ~portable::high_bits);
+    return __builtin_ia32_pdep_di(digits, ~high_bits);
   }
 
   [[WIRESPAN_AVX2]] static std::uint64_t low_bits(std::uint64_t word, std::size_t count) {
@@ -108,6 +118,26 @@ struct Isa {
     }
   }
 
+  template <VarintKind K>
+  [[WIRESPAN_AVX2]] static void decode_lanes(const std::uint8_t* bytes,
+                                             const windows::LanePicks& picks, void* out) {
+    using Shorts [[gnu::vector_size(32)]] = short;
+    const auto half = load<Words2>(bytes);
+    const auto words =
+        Ints(shuffle(Bytes(Words{half[0], half[1], half[0], half[1]}), load<Bytes>(&picks)));
+    // Subtracting one sets the bits below a lane's first end, and no digit's bit above it.
+    const Ints digits = words & 0x7F7F7F7F & ((~words & 0x80808080) - 1);
+    const Shorts halves = __builtin_ia32_pmaddubsw256(Chars(Ints{} + 0x80018001), Chars(digits));
+    const auto values = Ints(__builtin_ia32_pmaddwd256(halves, Shorts(Ints{} + 0x40000001)));
+    if constexpr (portable::is_wide<K>) {
+      write<K>(out, Bytes(__builtin_shufflevector(values, Ints{}, 0, 8, 1, 9, 2, 10, 3, 11)));
+      write<K>(portable::element_at<K>(out, 4),
+               Bytes(__builtin_shufflevector(values, Ints{}, 4, 12, 5, 13, 6, 14, 7, 15)));
+    } else {
+      write<K>(out, Bytes(values));
+    }
+  }
+
   template <VarintKind K, int Bits>
   [[WIRESPAN_AVX2]] static bool fit(const void* values) {
     auto wire = get<K>(values);
@@ -123,8 +153,8 @@ struct Isa {
       wire = __builtin_shufflevector(wire, next, 0, 2, 4, 6, 8, 10, 12, 14);
     }
     const auto packed = Ints(shuffle(Bytes(wire), Bytes(Ints{} + 0x0C080400)));
-    portable::store<std::uint32_t>(out, packed[0]);
-    portable::store<std::uint32_t>(out + 4, packed[4]);
+    store(out, packed[0]);
+    store(out + 4, packed[4]);
   }
 
  private:
@@ -157,43 +187,10 @@ template <VarintKind K>
   return windows::decode_varints<Isa, K>(p, n, out, capacity);
 }
 
-// Gives each varint that starts within eight bytes a lane of four, and decodes the lanes at once.
 template <VarintKind K>
-[[WIRESPAN_AVX2]] std::size_t decode_small_varints(const std::uint8_t* p, std::size_t n,
-                                                   void* out) {
-  using Shorts [[gnu::vector_size(32)]] = short;
-  using SignedInts [[gnu::vector_size(32)]] = int;
-  constexpr std::uint64_t each_byte = 0x0101010101010101;
-  const std::uint64_t continued = Isa::low_bits(Isa::top_bits(p, windows::window), n);
-  const std::uint64_t pairs = continued & continued >> 1;
-  if ((pairs & pairs >> 2) != 0) return 0;
-  std::size_t count = 0;
-  for (std::uint64_t starts = Isa::low_bits(~(continued << 1), n); starts != 0;
-       starts >>= 8, p += 8) {
-    const auto half = load<Words2>(p);
-    const std::uint64_t positions = __builtin_ia32_pext_di(
-        0x0706050403020100, __builtin_ia32_pdep_di(starts, each_byte) * 0xFF);
-    const Bytes firsts =
-        shuffle(Bytes(Words{} + positions), Bytes(Ints{0, 1, 2, 3, 4, 5, 6, 7} * 0x01010101));
-    const auto words = Ints(shuffle(Bytes(Words{half[0], half[1], half[0], half[1]}),
-                                    firsts + Bytes(Ints{} + 0x03020100)));
-    const Ints ends = ~words & 0x80808080;
-    const Ints digits = words & (ends ^ (ends - 1)) & 0x7F7F7F7F;
-    const Shorts halves = __builtin_ia32_pmaddubsw256(Chars(Ints{} + 0x80018001), Chars(digits));
-    auto values = __builtin_ia32_pmaddwd256(halves, Shorts(Ints{} + 0x40000001));
-    if constexpr (portable::is_zigzag<K>) values = (values >> 1) ^ -(values & 1);
-    if constexpr (portable::is_wide<K>) {
-      const SignedInts signs = values >> 31;
-      const auto low = __builtin_shufflevector(values, signs, 0, 8, 1, 9, 2, 10, 3, 11);
-      const auto high = __builtin_shufflevector(values, signs, 4, 12, 5, 13, 6, 14, 7, 15);
-      std::memcpy(portable::element_at<K>(out, count), &low, sizeof low);
-      std::memcpy(portable::element_at<K>(out, count + 4), &high, sizeof high);
-    } else {
-      std::memcpy(portable::element_at<K>(out, count), &values, sizeof values);
-    }
-    count += windows::ones(starts & 0xFF);
-  }
-  return count;
+[[WIRESPAN_AVX2]] DecodedRun decode_run(const std::uint8_t* p, const std::uint8_t* end,
+                                        const std::uint8_t* limit, void* out, std::size_t windows) {
+  return windows::decode_run<Isa, K>(p, end, limit, out, windows);
 }
 
 template <VarintKind K>

@@ -22,7 +22,7 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail::neon {
 
-using portable::load;
+inline constexpr const char* path = "neon";
 
 using Bytes [[gnu::vector_size(16)]] = std::uint8_t;
 using Ints [[gnu::vector_size(16)]] = std::uint32_t;
@@ -90,9 +90,27 @@ struct Isa {
                    ~portable::Element<K>{0xFF};
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < windows::group; i += lanes<K>, indices += lanes<K>) {
-      auto values = Elements<K>(shuffle(source, Bytes(indices)));
-      if constexpr (portable::is_zigzag<K>) values = (values >> 1) ^ -(values & 1);
-      portable::store(portable::element_at<K>(out, i), values);
+      write<K>(out, i, Elements<K>(shuffle(source, Bytes(indices))));
+    }
+  }
+
+  template <VarintKind K>
+  WIRESPAN_INLINE static void decode_lanes(const std::uint8_t* bytes,
+                                           const windows::LanePicks& picks, void* out) {
+    const auto source = load<Bytes>(bytes);
+#pragma GCC unroll 2
+    for (std::size_t i = 0; i < windows::group; i += 4) {
+      const auto words = Ints(shuffle(source, load<Bytes>(picks.lanes + i)));
+      // Subtracting one sets the bits below a lane's first end, and no digit's bit above it.
+      Ints values = words & 0x7F7F7F7F & ((~words & 0x80808080) - 1);
+      values = (values & 0x007F007F) | (values & 0x7F007F00) >> 1;
+      values = (values & 0x00003FFF) | (values & 0x3FFF0000) >> 2;
+      if constexpr (portable::is_wide<K>) {
+        write<K>(out, i, Words(__builtin_shufflevector(values, Ints{}, 0, 4, 1, 5)));
+        write<K>(out, i + 2, Words(__builtin_shufflevector(values, Ints{}, 2, 6, 3, 7)));
+      } else {
+        write<K>(out, i, values);
+      }
     }
   }
 
@@ -111,10 +129,16 @@ struct Isa {
                                   : get<K>(values, i);
     };
     const Bytes shorts = add_pairs(four(0), four(4));
-    portable::store<std::uint64_t>(out, Words(add_pairs(shorts, shorts))[0]);
+    store(out, Words(add_pairs(shorts, shorts))[0]);
   }
 
  private:
+  template <VarintKind K>
+  WIRESPAN_INLINE static void write(void* array, std::size_t index, Elements<K> wire) {
+    if constexpr (portable::is_zigzag<K>) wire = (wire >> 1) ^ -(wire & 1);
+    store(portable::element_at<K>(array, index), wire);
+  }
+
   template <VarintKind K>
   WIRESPAN_INLINE static Bytes get(const void* array, std::size_t index) {
     const auto values = load<Elements<K>>(portable::element_at<K>(array, index));
@@ -179,6 +203,12 @@ inline std::size_t count_varints(const std::uint8_t* p, std::size_t n) {
 template <VarintKind K>
 std::size_t decode_varints(const std::uint8_t* p, std::size_t n, void* out, std::size_t capacity) {
   return windows::decode_varints<Isa, K>(p, n, out, capacity);
+}
+
+template <VarintKind K>
+WIRESPAN_NOINLINE DecodedRun decode_run(const std::uint8_t* p, const std::uint8_t* end,
+                                        const std::uint8_t* limit, void* out, std::size_t windows) {
+  return windows::decode_run<Isa, K>(p, end, limit, out, windows);
 }
 
 template <VarintKind K>

@@ -1,23 +1,26 @@
 // Packed varints in standard C++: the path for any processor, and the reference for the others.
 #pragma once
 
-#include <bit>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <type_traits>
-
-#include "../../base/config.hpp"
+#include "../varint.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 // How an array element maps to a varint. `s32` (int32, enums) is sign-extended to 64 bits.
 enum class VarintKind { u32, s32, zigzag32, u64, zigzag64 };
 
+// The bytes that `decode_run` takes at a time, and the elements that it may write past its count.
+inline constexpr std::size_t window_size = 64;
+inline constexpr std::size_t run_spill = 8;
+
+// Where the varints that were not decoded start, and how many were. `next` is null at a bad one.
+struct DecodedRun {
+  const std::uint8_t* next;
+  std::size_t count;
+};
+
 namespace portable {
 
-inline constexpr std::size_t longest_varint = 10;
-inline constexpr std::uint64_t high_bits = 0x8080808080808080;
+inline constexpr const char* path = "portable";
 
 template <VarintKind K>
 inline constexpr bool is_wide = K == VarintKind::u64 || K == VarintKind::zigzag64;
@@ -25,19 +28,6 @@ template <VarintKind K>
 inline constexpr bool is_zigzag = K == VarintKind::zigzag32 || K == VarintKind::zigzag64;
 template <VarintKind K>
 using Element = std::conditional_t<is_wide<K>, std::uint64_t, std::uint32_t>;
-
-// Unaligned, and in the processor's own byte order.
-template <class T>
-WIRESPAN_INLINE T load(const void* from) {
-  T value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
-
-template <class T>
-WIRESPAN_INLINE void store(void* to, T value) {
-  std::memcpy(to, &value, sizeof value);
-}
 
 template <VarintKind K>
 WIRESPAN_INLINE void* element_at(void* array, std::size_t index) {
@@ -69,18 +59,12 @@ WIRESPAN_INLINE void write_element(void* array, std::size_t index, std::uint64_t
   store(element_at<K>(array, index), value);
 }
 
-// (bits * 9 + 64) / 64 is bits / 7, rounded up, for 1 to 64 bits.
-WIRESPAN_INLINE std::size_t varint_length(std::uint64_t wire) {
-  const auto bits = static_cast<std::size_t>(64 - std::countl_zero(wire | 1));
-  return (bits * 9 + 64) / 64;
-}
-
 inline bool valid_varints(const std::uint8_t* p, std::size_t n) {
   if (n == 0) return true;
   if (p[n - 1] >= 0x80) return false;
   // Look at the furthest byte where a varint may end, and only then at those before it.
-  for (std::size_t start = 0; n - start > longest_varint;) {
-    std::size_t length = longest_varint;
+  for (std::size_t start = 0; n - start > max_varint_size;) {
+    std::size_t length = max_varint_size;
     while (p[start + length - 1] >= 0x80) {
       if (--length == 0) return false;
     }
@@ -117,9 +101,22 @@ std::size_t decode_varints(const std::uint8_t* p, std::size_t n, void* out, std:
 }
 
 template <VarintKind K>
+WIRESPAN_NOINLINE DecodedRun decode_run(const std::uint8_t* p, const std::uint8_t* end,
+                                        const std::uint8_t* limit, void* out, std::size_t windows) {
+  std::size_t count = 0;
+  for (; p != end && count != windows * window_size; ++count) {
+    const Varint read = read_varint(p, end, limit);
+    if (read.next == nullptr) return {};
+    write_element<K>(out, count, read.value);
+    p = read.next;
+  }
+  return {p, count};
+}
+
+template <VarintKind K>
 std::size_t varints_size(const void* values, std::size_t count) {
   std::size_t size = 0;
-  for (std::size_t i = 0; i < count; ++i) size += varint_length(read_element<K>(values, i));
+  for (std::size_t i = 0; i < count; ++i) size += varint_size(read_element<K>(values, i));
   return size;
 }
 
@@ -127,13 +124,11 @@ template <VarintKind K>
 std::uint8_t* encode_varints_backward(const void* values, std::size_t count,
                                       const std::uint8_t* begin, std::uint8_t* end) {
   while (count > 0) {
-    std::uint64_t wire = read_element<K>(values, --count);
-    const std::size_t length = varint_length(wire);
+    const std::uint64_t wire = read_element<K>(values, --count);
+    const std::size_t length = varint_size(wire);
     if (static_cast<std::size_t>(end - begin) < length) return nullptr;
     end -= length;
-    std::uint8_t* out = end;
-    for (; wire >= 0x80; wire >>= 7) *out++ = static_cast<std::uint8_t>(wire | 0x80);
-    *out = static_cast<std::uint8_t>(wire);
+    write_varint(end, wire);
   }
   return end;
 }

@@ -1,0 +1,33 @@
+// One record of a stream.
+#pragma once
+
+#include "../read/decode.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+/// One record of a stream. It borrows: each reader says for how long.
+struct Frame {
+  Bytes payload{};
+  std::uint64_t offset{};  ///< Of the payload, in the whole stream.
+
+  /// `wirespan::decode` of the payload, with an error's offset in the whole stream.
+  template <Message M>
+  Result<M> decode(const DecodeOptions& options = {}) const {
+    Result<M> message = wirespan::decode<M>(payload, options);
+    if (!message) message = placed(message.error());
+    return message;
+  }
+
+ private:
+  [[nodiscard]] WIRESPAN_COLD Error placed(const Error& error) const {
+    detail::ErrorDetails details = detail::Access::details(error.shifted(offset));
+    // A gzip file begins with what passes for the length of a delimited record.
+    if (offset == 1 && payload.size() == 0x1f &&
+        std::string_view(payload).starts_with("\x8b\x08")) {
+      details.hint = detail::guess_format("\x1f\x8b", 0);
+    }
+    return Error(error.code(), details);
+  }
+};
+
+}

@@ -1,0 +1,218 @@
+// The quick scan as the way from bytes to a struct: it fills one level, and does not descend.
+#pragma once
+
+#include "fill.hpp"
+#include "validator.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+namespace detail {
+
+/// For bytes that were validated before.
+struct TrustingSink : PlainSink {
+  const Byte* loadable_end;
+
+  [[nodiscard]] WIRESPAN_INLINE const Byte* limit() const { return loadable_end; }
+  template <class Facts, bool Packed>
+  WIRESPAN_INLINE static bool payload(Range) {
+    return true;
+  }
+  template <class Facts>
+  WIRESPAN_INLINE static const Byte* group(Range rest) {
+    return find_group_end(rest.begin, rest.end);
+  }
+};
+
+/// Whether a packed run of a closed enum has values, and none that belongs among the unknown
+/// fields.
+template <class Code>
+WIRESPAN_NOINLINE bool is_all_declared(Range run, const Byte* limit) {
+  typename Code::Value value{};
+  for (const Byte* p = run.begin; p != run.end;) {
+    p = read_value<Code>(p, run.end, limit, value);
+    if (p == nullptr || !Code::admits(value)) return false;
+  }
+  return run.begin != run.end;
+}
+
+/// Stores in a member what `Inner`, another sink, has passed.
+template <class Member, class Inner>
+struct FillingSink {
+  Member& member;
+  Inner inner;
+
+  [[nodiscard]] WIRESPAN_INLINE const Byte* limit() const { return inner.limit(); }
+
+  template <class Facts>
+  WIRESPAN_INLINE bool number(const typename Facts::Value& value) {
+    if constexpr (Facts::shape < Shape::repeated) assign<Facts>(value);
+    return inner.template number<Facts>(value);
+  }
+
+  /// A second fragment, and undeclared enum values, take views that only the general code makes.
+  template <class Facts, bool Packed>
+  WIRESPAN_INLINE bool leaves([[maybe_unused]] Range bytes) const {
+    if constexpr (Facts::type == FieldType::message && Facts::shape < Shape::repeated) {
+      return member.has_value();
+    } else if constexpr (!has_rule(Facts::rules, Rule::closed)) {
+      return false;
+    } else if constexpr (Packed) {
+      return !is_all_declared<typename Facts::Code>(bytes, limit());
+    } else {
+      return !Facts::Traits::Reader::admits(bytes);
+    }
+  }
+
+  template <class Facts, bool Packed>
+  WIRESPAN_INLINE bool payload(Range bytes) {
+    keep<Facts>(bytes);
+    return inner.template payload<Facts, Packed>(bytes);
+  }
+
+  template <class Facts>
+  WIRESPAN_INLINE const Byte* group(Range rest) {
+    const Byte* const stop = inner.template group<Facts>(rest);
+    keep<Facts>({rest.begin, stop});
+    return stop;
+  }
+
+  WIRESPAN_INLINE void records(const Byte* first, const Byte* last) {
+    View& view = Access::view(member);
+    if (WIRESPAN_UNLIKELY(last == first)) return;
+    view = view.data == nullptr ? View::of_wire({first, last}, limit())
+                                : View::of_wire({view.begin(), last}, limit(), View::scattered);
+  }
+
+ private:
+  template <class Facts>
+  WIRESPAN_INLINE void keep([[maybe_unused]] Range bytes) {
+    using Value = typename Facts::Value;
+    if constexpr (Facts::shape < Shape::repeated && Facts::type == FieldType::message) {
+      assign<Facts>(from_view<Lazy<Value>>(View::of_wire(bytes, limit())));
+    } else if constexpr (Facts::shape < Shape::repeated) {
+      assign<Facts>(Value(as_text(bytes.begin, bytes.end)));
+    }
+  }
+
+  template <class Facts, class Value>
+  WIRESPAN_INLINE void assign(Value value) {
+    if constexpr (Facts::shape == Shape::oneof) {
+      store(&member, value);
+      set_active_number(&member, Facts::number);
+    } else {
+      member = value;
+    }
+  }
+};
+
+/// Fills in the records that the quick scan has left, of a message in one fragment. With a
+/// `validation`, it checks them first.
+WIRESPAN_NOINLINE inline const Byte* fill_others(DescriptorGetter type, void* out, Range whole,
+                                                 const Byte* p, const Byte* limit,
+                                                 Validation* validation = nullptr, int depth = 0) {
+  const MutableInstance message{&type(), static_cast<Byte*>(out)};
+  const Fragment fragment{View::of_wire(whole, limit), whole};
+  return pass_left_records(*message.type, p, whole.end, [&](Record& record) {
+    const bool good =
+        validation != nullptr
+            ? validate_left_record(*message.type, record, whole.end, *validation, depth)
+            : wire_type_of(record.tag) != WireType::group || extend_over_group(record, whole.end);
+    if (good) fill_record(message, record, fragment);
+    return good;
+  });
+}
+
+template <class M>
+struct Filler {
+  using Rows = AllRows<TableOf<M>::size>;
+  template <std::size_t I>
+  using Facts = typename FieldAt<M, I>::Facts;
+
+  M& message;
+  const Byte* begin;
+  const Byte* limit;
+
+  template <std::size_t I>
+  WIRESPAN_INLINE FillingSink<typename Facts<I>::Member, TrustingSink> sink() {
+    return {member_of<FieldAt<M, I>>(message), {{}, limit}};
+  }
+
+  WIRESPAN_INLINE bool other(Scan& scan) {
+    return go_on_at(scan,
+                    fill_others(&Codec<M>::descriptor, &message, {begin, scan.end}, scan.p, limit));
+  }
+};
+
+template <class M>
+struct ValidatingFiller : Validator<M, inlined_levels> {
+  M& message;
+  const Byte* begin;
+
+  template <std::size_t I>
+  WIRESPAN_INLINE FillingSink<typename FieldAt<M, I>::Facts::Member, ValidatingSink<inlined_levels>>
+  sink() {
+    return {member_of<FieldAt<M, I>>(message), Validator<M, inlined_levels>::template sink<I>()};
+  }
+
+  WIRESPAN_INLINE bool other(Scan& scan) {
+    return go_on_at(scan, fill_others(&Codec<M>::descriptor, &message, {begin, scan.end}, scan.p,
+                                      this->validation.limit, &this->validation, this->depth));
+  }
+};
+
+/// g++ clears a struct of over 80 bytes with `rep stos`, which takes longer than reading a small
+/// message. It drops that, for up to 256 bytes, if plain stores cover the struct again.
+template <class M>
+WIRESPAN_INLINE void blank_again([[maybe_unused]] M& message) {
+#if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__) && defined(__OPTIMIZE__)
+  if constexpr (sizeof(M) > 80 && sizeof(M) <= 256) {
+    const Byte* from = reinterpret_cast<const Byte*>(&default_instance<M>);
+    asm("" : "+r"(from));
+    Byte* const to = reinterpret_cast<Byte*>(&message);
+    constexpr std::size_t last = sizeof(M) - sizeof(Lanes);
+#pragma GCC unroll 16
+    for (std::size_t at = 0; at < last; at += sizeof(Lanes)) store(to + at, load<Lanes>(from + at));
+    store(to + last, load<Lanes>(from + last));
+  }
+#endif
+}
+
+}
+
+template <class M>
+WIRESPAN_INLINE M Codec<M>::fill_inline(const detail::Byte* p, const detail::Byte* end,
+                                        const detail::Byte* limit) {
+  M message = detail::default_instance<M>;
+  detail::blank_again(message);
+  detail::Filler<M> filler{message, p, limit};
+  detail::scan_records({p, end}, filler);
+  return message;
+}
+
+template <class M>
+M Codec<M>::fill(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit) {
+  return fill_inline(p, end, limit);
+}
+
+template <class M>
+M Codec<M>::fill_any(detail::View view) {
+  if (!view.is_wire())
+    return view.data != nullptr ? *static_cast<const M*>(view.data) : detail::default_instance<M>;
+  M message = detail::default_instance<M>;
+  detail::fill(detail::mutable_instance_of(message), view);
+  return message;
+}
+
+template <class M>
+M Codec<M>::validate_and_fill(const detail::Byte* p, const detail::Byte* end,
+                              detail::Validation& validation, int depth) {
+  M message = detail::default_instance<M>;
+  detail::blank_again(message);
+  detail::ValidatingFiller<M> filler{{validation, depth}, message, p};
+  if (WIRESPAN_UNLIKELY(detail::scan_records({p, end}, filler) != end))
+    validation.stopped_short = true;
+  filler.marks.suspect_missing(validation);
+  return message;
+}
+
+}

@@ -1,0 +1,217 @@
+// What `read` needs that depends on no handler: the state of a call, and the place of a
+// sub-message.
+#pragma once
+
+#include "decode.hpp"
+#include "level.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// What all levels of one `read` share. Its end is kept here, so that no level returns a result.
+struct ReadState : Validation {
+  enum Status : std::uint8_t { reading, stopped, at_fault };
+  static constexpr std::size_t batch_windows = 4;
+
+  ReadState(Extensions known, bool skips_unread)
+      : Validation{nullptr, known}, skips(skips_unread) {}
+  ReadState(const ReadState&) = delete;
+  ReadState& operator=(const ReadState&) = delete;
+
+  /// Only the first end counts. Always false, for the caller to return.
+  WIRESPAN_INLINE bool end(Status cause) {
+    if (status == reading) status = cause;
+    return false;
+  }
+
+  WIRESPAN_COLD bool end(const Error& error) {
+    if (status == reading) handler_error = error;
+    return end(stopped);
+  }
+
+  Status status = reading;
+  bool skips;
+  bool batch_in_use = false;  ///< A handler of numbers may itself read.
+  Error handler_error;
+  union {
+    alignas(32) std::uint32_t narrow[batch_windows * window_size + run_spill];
+    std::uint64_t wide[batch_windows * window_size + run_spill];
+  } batch;
+};
+
+/// Where a sub-message lies. For a plain one, that is just its payload.
+struct Extent {
+  Range bytes;
+  /// For a group whose end has not been found: its end tag, and `bytes` go on past that.
+  std::uint32_t end_tag = 0;
+  /// For a split value of a map: the bytes of its entry that follow this fragment.
+  std::uint32_t beyond = 0;
+
+  [[nodiscard]] WIRESPAN_INLINE bool is_plain() const { return (end_tag | beyond) == 0; }
+
+  /// Goes on to the next fragment. False if there is none.
+  WIRESPAN_NOINLINE bool next_fragment() {
+    const Byte* const end = bytes.end + beyond;
+    Record record{};
+    for (const Byte* p = bytes.end; read_record(p, end, record); p = record.end) {
+      if (record.tag != make_tag(2, WireType::length_delimited)) continue;
+      *this = {record.payload, 0, static_cast<std::uint32_t>(distance(record.end, end))};
+      return true;
+    }
+    return false;
+  }
+};
+
+/// One occurrence of a sub-message, and whether a handler has read it.
+struct Occurrence {
+  Extent extent;
+  ReadState& state;
+  int depth;  ///< The levels that may lie below it.
+  bool opened = false;
+
+  /// Whether a scan of `part` that stopped at `stop` has come to its end. A group is then plain.
+  WIRESPAN_INLINE bool ends_at(const Byte* stop, Extent part) {
+    if (part.end_tag == 0) return stop == part.bytes.end;
+    if (after_tag(part.end_tag, stop, part.bytes.end) == nullptr) return false;
+    extent = {{part.bytes.begin, stop}};
+    return true;
+  }
+
+  /// Calls `scan(Range)`, which returns where it stopped, for each fragment. Ends the read, and
+  /// returns false, if one stopped short.
+  template <class ScanFragment>
+  WIRESPAN_INLINE bool scan_with(ScanFragment scan) {
+    for (Extent part = extent;;) {
+      const Byte* const stop = scan(part.bytes);
+      if (WIRESPAN_LIKELY(stop == part.bytes.end && extent.is_plain())) return true;
+      if (!ends_at(stop, part)) return state.end(ReadState::at_fault);
+      if (part.beyond == 0) return true;
+      Extent next = part;  // A copy, so that `part` can stay in registers.
+      if (!next.next_fragment()) return true;
+      part = next;
+    }
+  }
+
+  /// Checks it, if no handler has. False if the read has ended.
+  template <class M>
+  WIRESPAN_INLINE bool finish() {
+    if (!opened && !(state.skips && extent.end_tag == 0)) {
+      if (WIRESPAN_LIKELY(extent.is_plain())) {
+        const auto [begin, end] = extent.bytes;
+        return state.status == ReadState::reading &&
+               Codec<M>::validate(begin, end, state, depth) == end;
+      }
+      extent.bytes.end = finish_slowly(*this, &Codec<M>::validate);
+    }
+    return state.status == ReadState::reading;
+  }
+
+  /// Finds a group's end, checking only the bounds in it.
+  WIRESPAN_INLINE bool find_end() {
+    return ends_at(skip_group(extent.end_tag - 1, extent.bytes, depth + 1), extent) ||
+           state.end(ReadState::at_fault);
+  }
+
+ private:
+  WIRESPAN_NOINLINE static const Byte* finish_slowly(Occurrence copy, QuickValidate validate) {
+    if (copy.state.skips) {
+      copy.find_end();
+    } else if (copy.state.status == ReadState::reading) {
+      copy.scan_with(
+          [&](Range part) { return validate(part.begin, part.end, copy.state, copy.depth); });
+    }
+    return copy.extent.bytes.end;
+  }
+};
+
+/// Checks and reads the chosen fields of what the quick scan could not, into a default instance.
+WIRESPAN_NOINLINE inline bool fill_level(MutableInstance out, Extent whole,
+                                         std::span<const std::uint32_t> numbers, const Byte* limit,
+                                         int depth) {
+  Validation validation{limit};
+  do {
+    if (!validate_level(*out.type, whole.bytes, numbers, validation, depth)) return false;
+    fill(out, View::of_wire(whole.bytes, limit));
+  } while (whole.next_fragment());
+  return true;
+}
+
+/// The extent of the value in a map's entry.
+WIRESPAN_NOINLINE inline Extent extent_of_split_value(Range entry) {
+  Extent value{{entry.begin, entry.begin}, 0, static_cast<std::uint32_t>(entry.size())};
+  value.next_fragment();
+  return value;
+}
+
+/// What became of a record that no row took.
+struct Other {
+  enum Kind : std::uint8_t { bad, unknown, respelled, item };
+  Kind kind;
+  Record
+      record;  ///< For an item of a MessageSet: the record that it stands for, with the item's end.
+};
+
+/// `named` are the extensions that have a handler.
+WIRESPAN_NOINLINE inline Other sort_other(DescriptorGetter type, Extensions named, Range rest,
+                                          ReadState& state, int depth) {
+  const MessageDescriptor& described = type();
+  Record record{};
+  if (read_flat_record(rest.begin, rest.end, record) != ErrorCode::ok) return {};
+  const FieldDescriptor* const field = field_for(described, record.tag, named);
+  const bool is_undeclared =
+      wire_type_of(record.tag) == WireType::varint && !ownership(field, record).known;
+  if (field != nullptr && !is_undeclared) {
+    const Byte* const value = skip_varint(rest.begin, rest.end);
+    if (value == rest.end || distance(rest.begin, value) <= varint_size(record.tag)) return {};
+    return {Other::respelled, {record.tag, rest.begin, {value, rest.end}, nullptr}};
+  }
+  if (described.message_set && record.tag == message_set_item_tag) {
+    Record group = record;
+    Fault fault;
+    if (!validate_group(group, rest.end, depth, fault)) return {};
+    const Record item = message_set_item(group.payload);
+    if (field_for(described, item.tag, named) != nullptr)
+      return {Other::item, {item.tag, item.begin, item.payload, group.end}};
+  }
+  const bool good = state.skips ? validate_record(rest.begin, rest.end, depth, record, state.fault)
+                                : validate_left_record(described, record, rest.end, state, depth);
+  return {good ? Other::unknown : Other::bad, record};
+}
+
+/// `validate` passes over an extension that is not listed, so if one that has a handler has stopped
+/// a scan, its fault is found here. The innermost comes first, and counts.
+WIRESPAN_COLD inline void find_fault_in_extension(DescriptorGetter type, Extensions named,
+                                                  Range rest, ReadState& state, int depth) {
+  Record record{};
+  if (state.status == ReadState::stopped || state.fault.code != ErrorCode::ok || rest.size() == 0 ||
+      read_flat_record(rest.begin, rest.end, record) != ErrorCode::ok ||
+      type().find(number_of(record.tag)) != nullptr) {
+    return;
+  }
+  Validation exact{.limit = state.limit, .extensions = named, .stopped_short = true};
+  validate_left_record(type(), record, rest.end, exact, depth);
+  state.fault = exact.fault;
+}
+
+/// The outcome of a read that has ended early or left a suspicion. `start` is added to offsets.
+WIRESPAN_NOINLINE inline Result<void> outcome_of(DescriptorGetter type, Range input,
+                                                 ReadState& state, const DecodeOptions& options,
+                                                 std::uint64_t start) {
+  Error error = state.handler_error;
+  if (state.status == ReadState::at_fault) {
+    // Entries and `get` look ahead, so the fault that was met may not be the first.
+    Validation exact{.limit = input.end, .extensions = options.extensions, .stopped_short = true};
+    if (validate_whole(type(), input, exact, clamp_depth(options.max_depth))) {
+      exact.fault = state.fault.code != ErrorCode::ok ? state.fault
+                                                      : Fault{ErrorCode::truncated, input.begin};
+    }
+    error =
+        locate_fault(type(), input, input.begin, exact.fault, options.extensions).shifted(start);
+  } else if (state.status == ReadState::reading && !state.skips) {
+    error = verdict_on(type, input, state, options);
+    if (error.code() != ErrorCode::ok && start != 0) error = error.shifted(start);
+  }
+  if (error.code() != ErrorCode::ok) return error;
+  return {};
+}
+
+}

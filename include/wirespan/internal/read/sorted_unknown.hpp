@@ -1,0 +1,64 @@
+// Unknown fields as they are compared and hashed.
+#pragma once
+
+#include "field_list.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// Unknown fields by number and wire type. Only among fields that share both does order count.
+class SortedUnknown {
+ public:
+  WIRESPAN_NOINLINE SortedUnknown(const FieldList& fields, Scratch& scratch) {
+    const auto write_all = [&](Output& out) {
+      fields.for_each_unknown(scratch, [&](const RawField& field) { write_raw_field(out, field); });
+    };
+    Output counter;
+    write_all(counter);
+    const auto size = static_cast<std::size_t>(counter.size());
+    Byte* const bytes = static_cast<Byte*>(scratch.allocate(size));
+    Output out({bytes, size});
+    write_all(out);
+    sort({bytes, bytes + (std::min)(out.size(), counter.size())}, scratch);
+  }
+
+  SortedUnknown(Bytes group, Scratch& scratch) { sort(range_of(group), scratch); }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Gives each field in turn.
+  WIRESPAN_NOINLINE RawField next() {
+    Record record{};
+    if (!read_record(order_ != nullptr ? *order_++ : rest_.begin, rest_.end, record)) return {};
+    rest_.begin = record.end;
+    return to_raw_field(record);
+  }
+
+ private:
+  /// Fields that are in order already take no memory.
+  WIRESPAN_NOINLINE void sort(Range bytes, Scratch& scratch) {
+    rest_ = bytes;
+    bool sorted = true;
+    Record record{};
+    std::uint32_t last_tag = 0;
+    for (const Byte* p = bytes.begin; read_record(p, bytes.end, record); p = record.end, ++size_) {
+      sorted &= std::exchange(last_tag, record.tag) <= record.tag;
+    }
+    if (sorted) return;
+    auto* const starts = static_cast<const Byte**>(scratch.allocate(size_, sizeof(Byte*)));
+    std::size_t count = 0;
+    for (const Byte* p = bytes.begin; count != size_ && read_record(p, bytes.end, record);
+         p = record.end)
+      starts[count++] = p;
+    size_ = count;
+    std::sort(starts, starts + size_, [end = bytes.end](const Byte* a, const Byte* b) {
+      return std::pair(tag_at(a, end), a) < std::pair(tag_at(b, end), b);
+    });
+    order_ = starts;
+  }
+
+  Range rest_{};
+  const Byte* const* order_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+}
