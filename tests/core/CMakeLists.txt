@@ -1,5 +1,5 @@
 wirespan_add_test(core_test
-  SOURCES wire_cases_test.cpp reading_test.cpp editing_test.cpp threads_test.cpp
+  SOURCES wire_cases_test.cpp reading_test.cpp editing_test.cpp threads_test.cpp sharing_test.cpp assertions_test.cpp
   LIBRARIES test_schemas)
 # It replaces operator new, so it stands alone.
 wirespan_add_test(allocation_test SOURCES allocation_test.cpp LIBRARIES test_schemas)

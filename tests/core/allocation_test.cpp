@@ -1,4 +1,5 @@
 // Counts calls of operator new, to prove which operations make none.
+#include <wirespan/reader.hpp>
 #include <wirespan/records.hpp>
 #include <wirespan/tensorflow/core/example/example.wirespan.hpp>
 #include <wirespan/writer.hpp>
@@ -57,6 +58,7 @@ std::size_t read_and_write(const std::string& input) {
   std::array<std::byte, 4096> buffer;
   const auto message = wirespan::decode<M>(input);
   std::size_t count = wirespan::validate<M>(input) && wirespan::peek<M>(input).decode() ? 1 : 0;
+  count += wirespan::read<M>(input, wirespan::on_any([&](const auto&...) { ++count; })) ? 1U : 0U;
   if (!message) return count;
   count += touch(*message) + *wirespan::encoded_size(*message);
   count += (*wirespan::encode(*message, buffer)).size();

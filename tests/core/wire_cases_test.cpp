@@ -1,4 +1,6 @@
 // Every row of cases.tsv: its verdict, and its canonical bytes by every route.
+#include <wirespan/reader.hpp>
+
 #include "helpers.hpp"
 
 namespace {
@@ -15,6 +17,8 @@ void check_case(const support::WireCase& row) {
   CHECK(wirespan::validate<M>(row.input, {.extensions = known}).has_value() == message.has_value());
   CHECK(wirespan::peek<M>(row.input).decode({.extensions = known}).has_value() ==
         message.has_value());
+  CHECK(wirespan::read<M>(row.input, {.extensions = known}).error().message() ==
+        message.error().message());
   if (!message) {
     CHECK(message.error().offset() <= row.input.size());
     const bool well_formed = row.name.find("required") != std::string::npos;

@@ -111,8 +111,8 @@ TEST_CASE("from libprotobuf: reflection and text") {
   REQUIRE(reflection.set("s", "x"));
   CHECK(std::get<std::int32_t>(*reflection.get(1)) == 1);
 
-  CHECK(wirespan::to_text(leaf) == "a: 1\ns: \"x\"\n");                   // DebugString()
-  CHECK(wirespan::to_text(leaf, {.one_line = true}) == "a: 1 s: \"x\"");  // ShortDebugString()
+  CHECK(wirespan::to_text(leaf) == "a: 1\ns: \"x\"\n");                   // PrintToString
+  CHECK(wirespan::to_text(leaf, {.one_line = true}) == "a: 1 s: \"x\"");  // SetSingleLineMode
   // [/reflection]
   CHECK(names == "absr");
 }

@@ -1,28 +1,26 @@
 #include <iostream>
-#include <wirespan/tensorflow/core/protobuf/worker.wirespan.hpp>
-#include <wirespan/text.hpp>
+#include <wirespan/reader.hpp>
+#include <wirespan/tensorflow/core/framework/graph.wirespan.hpp>
 #include <wirespan/wirespan.hpp>
 
 namespace tf = tensorflow::wire;
+using wirespan::on;
 
 int main() {
-  // Write a plain struct into your buffer.
+  // Write plain structs into your buffer.
   std::array<std::byte, 256> buffer;
-  tf::DeviceLocality locality{.bus_id = 1};
-  auto bytes = wirespan::encode(
-      tf::RecvTensorRequest{.step_id = 7, .rendezvous_key = "edge_5", .client_locality = &locality},
-      buffer);
+  const tf::NodeDef nodes[] = {{.name = "x", .op = "Const"}, {.name = "y", .op = "Relu"}};
+  const auto bytes = wirespan::encode(tf::GraphDef{.node = nodes}, buffer);
   if (!bytes) return 1;
 
-  // Read it in place. decode checks everything once; after that nothing can fail.
-  auto request = wirespan::decode<tf::RecvTensorRequest>(*bytes);
-  if (!request) {
-    std::cerr << request.error().message();  // "truncated string at byte 2, in rendezvous_key"
-    return 1;
-  }
-  std::cout << request->rendezvous_key << " on bus " << request->client_locality().bus_id << '\n';
+  // Read them in place, in one checked pass.
+  const auto done = wirespan::read<tf::GraphDef>(
+      *bytes, on<&tf::GraphDef::node>([](const wirespan::Reader<tf::NodeDef>& node) {
+        node.read(on<&tf::NodeDef::op>([](wirespan::String op) { std::cout << op << '\n'; }));
+      }));
+  if (!done) std::cerr << done.error().message();  // "invalid UTF-8 at byte 5, in node[0].op"
 
-  // Edit it. When it is encoded again, the untouched parts are copied as bytes.
-  request->step_id = 8;
-  std::cout << *request << '\n';
+  // Or decode to a struct of views, to look at parts of it, edit it and pass it on.
+  const auto graph = wirespan::decode<tf::GraphDef>(*bytes);
+  if (graph) std::cout << graph->node.size() << " nodes\n";
 }
