@@ -55,38 +55,70 @@ target_compile_definitions(harness PUBLIC $<$<BOOL:${BENCH_CONDA}>:BENCH_UPB>)
 target_link_libraries(harness PUBLIC benchmark::benchmark protobuf::libprotobuf)
 
 # Each library's side is a source of its own, and upb's is left out where there is no upb.
-function(add_program name set)
+function(add_objects name set)
   set(sources ${ARGN})
   if(NOT BENCH_CONDA)
     list(FILTER sources EXCLUDE REGEX "/upb\\.cpp$")
   endif()
-  add_executable(${name} ${sources})
+  add_library(${name} OBJECT ${sources})
   target_include_directories(${name} SYSTEM PRIVATE ${generated}/${set})
   target_link_libraries(${name} PRIVATE harness $<TARGET_NAME_IF_EXISTS:${set}_peers>)
 endfunction()
 
+function(link_program name set)
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE ${ARGN} harness $<TARGET_NAME_IF_EXISTS:${set}_peers>)
+endfunction()
+
+function(add_program name set)
+  add_objects(${name}_rows ${set} ${ARGN})
+  link_program(${name} ${set} ${name}_rows)
+endfunction()
+
+# <name> links the objects `rows` with all of wirespan's parts (harness/part.hpp), and <name>-<part>
+# with one. The arguments that follow are pairs of a part and its source, which need not exist.
+function(add_parted_program name set rows)
+  cmake_parse_arguments(PARSE_ARGV 3 source "" "read;peek;struct" "")
+  set(parts)
+  foreach(part read peek struct)
+    if(EXISTS "${source_${part}}")
+      add_objects(${name}_${part} ${set} ${source_${part}})
+      link_program(${name}-${part} ${set} ${rows} ${name}_${part})
+      list(APPEND parts ${name}_${part})
+    endif()
+  endforeach()
+  link_program(${name} ${set} ${rows} ${parts})
+endfunction()
+
 # One program for each message type of the set, so that a run builds only what it measures.
 function(add_file_programs set)
-  add_library(${set}_rows OBJECT corpus/cases.cpp ${generated}/${set}/rows/protobuf.cpp
-              ${generated}/${set}/rows/protozero.cpp
-              $<$<BOOL:${BENCH_CONDA}>:${generated}/${set}/rows/upb.cpp>)
+  set(rows ${generated}/${set}/rows)
+  add_library(${set}_rows OBJECT corpus/cases.cpp ${rows}/protobuf.cpp ${rows}/protozero.cpp
+              $<$<BOOL:${BENCH_CONDA}>:${rows}/upb.cpp>)
   target_link_libraries(${set}_rows PRIVATE harness ${set}_peers)
-  file(GLOB sources CONFIGURE_DEPENDS ${generated}/${set}/rows/wirespan/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${rows}/read/*.cpp)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM LAST_ONLY type)
-    add_program(${set}-${type} ${set} ${source} $<TARGET_OBJECTS:${set}_rows>)
+    add_parted_program(${set}-${type} ${set} ${set}_rows read ${source}
+                       peek ${rows}/peek/${type}.cpp struct ${rows}/struct/${type}.cpp)
   endforeach()
 endfunction()
 
-foreach(set five packed)
-  if(EXISTS ${generated}/${set})
-    add_peers(${set})
-    file(GLOB sources CONFIGURE_DEPENDS ${set}/*.cpp)
-    add_program(${set} ${set} ${sources})
-  endif()
-endforeach()
+set(here ${PROJECT_SOURCE_DIR})
 
-foreach(set corpus own)
+if(EXISTS ${generated}/five)
+  add_peers(five)
+  add_objects(five_rows five five/cases.cpp five/protobuf.cpp five/protozero.cpp five/upb.cpp)
+  add_parted_program(five five five_rows
+                     read ${here}/five/read.cpp struct ${here}/five/wirespan.cpp)
+endif()
+
+if(EXISTS ${generated}/packed)
+  add_peers(packed)
+  add_program(packed packed packed/cases.cpp packed/protobuf.cpp packed/upb.cpp packed/wirespan.cpp)
+endif()
+
+foreach(set corpus google own)
   if(EXISTS ${generated}/${set})
     add_peers(${set})
     add_file_programs(${set})
@@ -94,8 +126,10 @@ foreach(set corpus own)
 endforeach()
 
 if(EXISTS ${generated}/corpus)
-  add_program(tasks corpus tasks/cases.cpp tasks/protobuf.cpp tasks/protozero.cpp tasks/upb.cpp
-              tasks/wirespan.cpp)
+  add_objects(tasks_rows corpus tasks/cases.cpp tasks/protobuf.cpp tasks/protobuf_examples.cpp
+              tasks/protozero.cpp tasks/upb.cpp)
+  add_parted_program(tasks corpus tasks_rows read ${here}/tasks/read.cpp
+                     peek ${here}/tasks/peek.cpp struct ${here}/tasks/wirespan.cpp)
 
   add_executable(memory memory/main.cpp)
   target_link_libraries(memory PRIVATE harness)

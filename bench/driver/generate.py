@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable
 
+import protozero_readers
 import readers
 from descriptors import Message, Schema
 from toolchain import Failure, Toolchain, call
@@ -72,7 +73,7 @@ def write_messages(tools: Toolchain, plugin: Path, files: list[str],
 
 def rows_source(side: str, includes: list[str], messages: list[Message],
                 argument: Callable[[Message], str], peeked: list[str]) -> str:
-    """Defines the side's function of corpus/sides.hpp."""
+    """Defines a peer's function of corpus/sides.hpp."""
     lines = [f'#include "{name}"' for name in [*includes, "corpus/sides.hpp"]]
     lines.append(f"void bench::add_{side}([[maybe_unused]] Suite& suite, "
                  "[[maybe_unused]] const Input& input) {")
@@ -86,13 +87,24 @@ def rows_source(side: str, includes: list[str], messages: list[Message],
     return "\n".join([*lines, "}", ""])
 
 
+def part_source(root: Message, header: str, adder: str) -> str:
+    """One part of wirespan's rows for a type; see harness/part.hpp."""
+    includes = [*readers.includes_for([root], ".wirespan.hpp"),
+                "harness/part.hpp", f"sides/{header}.hpp"]
+    return "\n".join([
+        *(f'#include "{name}"' for name in includes),
+        "static const bench::Part<bench::Input> part(",
+        f"    bench::wirespan_side::{adder}<{readers.wirespan_type(root)}>);",
+        ""])
+
+
 def harness_sources(schema: Schema, schemas: SchemaSet) -> dict[str, str]:
     roots = [schema.messages[name] for name in schemas.roots]
     sources = {
         "protobuf_readers.hpp": readers.protobuf_readers(
             schema, schemas.roots),
         "upb_readers.hpp": readers.upb_readers(schema, schemas.roots),
-        "protozero_readers.hpp": readers.protozero_readers(
+        "protozero_readers.hpp": protozero_readers.header(
             schema, schemas.roots),
         "rows/protobuf.cpp": rows_source(
             "protobuf", ["protobuf_readers.hpp"], roots,
@@ -100,18 +112,17 @@ def harness_sources(schema: Schema, schemas: SchemaSet) -> dict[str, str]:
         "rows/upb.cpp": rows_source(
             "upb", ["upb_readers.hpp"], roots, readers.flat_name, []),
         "rows/protozero.cpp": rows_source(
-            "protozero", ["protozero_readers.hpp"],
-            [m for m in roots if readers.protozero_can_read(schema, m.name)],
+            "protozero", ["protozero_readers.hpp"], roots,
             lambda m: f"protozero_side::read_{readers.flat_name(m)}",
             schemas.peeked)}
     for root in roots:
-        includes = readers.includes_for([root], ".wirespan.hpp")
-        includes.append("sides/wirespan.hpp")
+        sources[f"rows/read/{root.name}.cpp"] = part_source(
+            root, "wirespan_read", "add_read_row")
+        sources[f"rows/struct/{root.name}.cpp"] = part_source(
+            root, "wirespan", "add_file_rows")
         if root.name in schemas.peeked:
-            includes.append("sides/wirespan_peek.hpp")
-        sources[f"rows/wirespan/{root.name}.cpp"] = rows_source(
-            "wirespan", includes, [root], readers.wirespan_type,
-            schemas.peeked)
+            sources[f"rows/peek/{root.name}.cpp"] = part_source(
+                root, "wirespan_peek", "add_peek_row")
     return sources
 
 
@@ -134,8 +145,8 @@ def generate(tools: Toolchain, plugin: Path, schemas: SchemaSet) -> Schema:
         out = Path(folder)
         schema = describe(tools, schemas, out / "schema.binpb")
         write_messages(tools, plugin, schema.files(schemas.roots), out)
-        (out / "rows/wirespan").mkdir(parents=True)
         for name, text in harness_sources(schema, schemas).items():
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
             (out / name).write_text(text)
         synchronize(out, tools.build / "generated" / schemas.name)
     return schema

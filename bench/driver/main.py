@@ -7,7 +7,8 @@ commands:
   own SCHEMA TYPE FILE...
                  measure your files, whose full message name is TYPE, with a
                  .proto file or a descriptor set
-  report         rewrite docs/benchmarks.md and its chart from the saved runs
+  report         rewrite the tables of docs/benchmarks.md, its appendix and its
+                 chart from the saved runs
   configure      generate all code and compile_commands.json; compile no peer
 
 WIRESPAN_CONDA names the conda-forge prefix with the peers, WIRESPAN_CORPUS the
@@ -23,6 +24,7 @@ from pathlib import Path
 import build_cost
 import measure
 import report
+import setting
 import suites
 import tables
 from descriptors import Schema
@@ -65,6 +67,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def choose_suites(options: argparse.Namespace) -> list[Suite]:
     words: list[str] = options.words
+    choice = suites.Choice(options.row, options.input)
     if words[0] == "own":
         if len(words) < 4:
             raise Failure("usage: own SCHEMA TYPE FILE...")
@@ -76,21 +79,24 @@ def choose_suites(options: argparse.Namespace) -> list[Suite]:
         schemas = SchemaSet("own", [schema], [words[2]], [words[2]],
                             [path.resolve() for path in options.import_paths])
         files = [suites.File(words[2], options.framing, p) for p in paths]
-        return [suites.own(schemas, files, options.input)]
+        return [suites.own(schemas, files, choice)]
     names = suites.NAMES if words in (["all"], ["configure"]) else words
-    available = suites.available(options.input)
+    available = suites.available(choice)
     for name in names:
         if name not in suites.NAMES:
             raise Failure(f"{name} is not a suite; see --help")
         if name not in available:
-            print(f"Skipped {name}: WIRESPAN_CORPUS is not set")
+            print(f"Skipped {name}: WIRESPAN_CORPUS names no folder with its files")
+        elif name == "corpus" and len(available[name].schemas) == 1:
+            print(f"Without Google's messages: no {suites.GOOGLE_FOLDER} "
+                  "folder is beside the corpus")
     return [available[name] for name in names if name in available]
 
 
 def run_suite(tools: Toolchain, suite: Suite, schema: Schema,
               options: argparse.Namespace) -> None:
     filters = [options.row, options.input, options.side]
-    results = measure.Results(suite.name, tools.describe())
+    results = measure.Results(suite.name, setting.describe(tools))
     if suite.name == "build-cost":
         results.figures = build_cost.figures(
             tools, schema, suite.programs[0].files[0].path,
@@ -102,9 +108,10 @@ def run_suite(tools: Toolchain, suite: Suite, schema: Schema,
             measure.count_cases(tools, suite, filters, options.callgrind)))
         return
     else:
+        repetitions = options.repetitions or suite.repetitions
+        results.setting["machine"] += f"; best of {repetitions}"
         results.timings = measure.time_cases(
-            tools, suite, filters, options.seconds,
-            options.repetitions or suite.repetitions)
+            tools, suite, filters, options.seconds, repetitions)
         if not any(each.side == "wirespan" for each in results.timings):
             print(f"The filters leave no case of wirespan in {suite.name}")
             return
@@ -129,9 +136,11 @@ def main() -> None:
         return
 
     plugin = tools.plugin()
-    sets = {suite.schemas.name: suite.schemas for suite in chosen}
+    sets = {each.name: each for suite in chosen for each in suite.schemas}
     schemas = {name: generate(tools, plugin, sets[name]) for name in sets}
     tools.configure()
+    if unmet := setting.unmet_pins(tools):
+        print(f"The manual's figures are for other versions: {' '.join(unmet)}")
     if options.words == ["configure"]:
         print(tools.build / "compile_commands.json")
         return
@@ -141,7 +150,7 @@ def main() -> None:
         tools.compile(targets, options.jobs)
     if not options.build_only:
         for suite in chosen:
-            run_suite(tools, suite, schemas[suite.schemas.name], options)
+            run_suite(tools, suite, schemas[suite.schemas[0].name], options)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,7 @@
-"""Writes, for each peer, the function that reads every field of a message.
+"""Writes, for libprotobuf and upb, the function that reads every field.
 
-The code is what a user of that library writes by hand: generated accessors for
-libprotobuf and upb, a switch over tags for protozero, and no reflection. All
-of them compute the sum that harness/checksum.hpp defines.
+The code is what a user of that library writes by hand: generated accessors,
+and no reflection. It computes the sum that harness/checksum.hpp defines.
 """
 
 from typing import Callable
@@ -26,12 +25,6 @@ UPB_SCALARS = {
     "int64": "int64_t", "sint64": "int64_t", "sfixed64": "int64_t",
     "uint32": "uint32_t", "fixed32": "uint32_t",
     "uint64": "uint64_t", "fixed64": "uint64_t"}
-
-WIRE_TYPES = {
-    "string": "length_delimited", "bytes": "length_delimited",
-    "message": "length_delimited",
-    "float": "fixed32", "fixed32": "fixed32", "sfixed32": "fixed32",
-    "double": "fixed64", "fixed64": "fixed64", "sfixed64": "fixed64"}
 
 
 def identifier(name: str) -> str:
@@ -175,49 +168,3 @@ def upb_readers(schema: Schema, roots: list[str]) -> str:
         ["template <> inline std::uint64_t "
          f"read([[maybe_unused]] const {flat_name(m)}& m)" for m in messages],
         [upb_body(schema, m) for m in messages], "\n".join(tables))
-
-
-def protozero_body(schema: Schema, message: Message) -> list[str]:
-    def case(member: Field, wire_type: str, statement: str) -> str:
-        return (f"  case protozero::tag_and_type({member.number}U, protozero::"
-                f"pbf_wire_type::{wire_type}): {statement}; break;")
-
-    lines = ["protozero::pbf_reader m(in);",
-             "while (m.next()) switch (m.tag_and_type()) {"]
-    for member in message.fields:
-        wire_type = WIRE_TYPES.get(member.kind, "varint")
-        if member.message:
-            child = flat_name(schema.messages[member.message])
-            one = "" if message.is_map_entry else "1 + "
-            added = f"{one}read_{child}(m.get_view())"
-        elif wire_type == "length_delimited":
-            added = "weigh(m.get_view())"
-        else:
-            added = f"weigh(m.get_{member.kind}())"
-        lines.append(case(member, wire_type, f"sum += {added}"))
-        if member.repeated and wire_type != "length_delimited":
-            lines.append(case(
-                member, "length_delimited",
-                f"for (auto e : m.get_packed_{member.kind}()) sum += weigh("
-                + ("e != 0)" if member.kind == "bool" else "e)")))
-    return [*lines, "  default: m.skip();", "}"]
-
-
-def protozero_signature(message: Message) -> str:
-    """Left to itself the compiler calls protozero's small functions, which
-    makes it several times slower. So they are inlined, as are leaf readers."""
-    inner = any(member.message for member in message.fields)
-    return (f"[[gnu::flatten{', gnu::noinline' * inner}]] inline std::uint64_t"
-            f" read_{flat_name(message)}(protozero::data_view in)")
-
-
-def protozero_can_read(schema: Schema, root: str) -> bool:
-    return all(member.kind != "group" for message in schema.reachable([root])
-               for member in message.fields)
-
-
-def protozero_readers(schema: Schema, roots: list[str]) -> str:
-    messages = schema.reachable(
-        root for root in roots if protozero_can_read(schema, root))
-    return header("protozero", [], [protozero_signature(m) for m in messages],
-                  [protozero_body(schema, m) for m in messages])

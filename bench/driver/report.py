@@ -1,20 +1,23 @@
-"""Rewrites the tables and the chart of docs/benchmarks.md from saved runs."""
+"""Rewrites the manual's tables, their appendix and the chart from saved runs.
 
-import math
+A suite that has no saved run keeps its tables. The chart is drawn from the
+page, so it keeps that suite's bars too.
+"""
+
 import re
-from html import escape
 
+import chart
 import tables
 from measure import Results
 from suites import NAMES
 from toolchain import ROOT, Failure
 
 PAGE = ROOT / "docs/benchmarks.md"
+APPENDIX = ROOT / "docs/benchmarks-appendix.md"
 CHART = ROOT / "docs/benchmarks.svg"
-CHARTED = {"five": "Five TensorFlow messages", "corpus": "Real files",
-           "packed": "Long arrays and text", "tasks": "Whole jobs",
+CHARTED = {"corpus": "Real files", "five": "Five synthetic messages",
+           "tasks": "Whole jobs", "packed": "Long arrays and text",
            "formats": "Text format and JSON"}
-COLOURS = ["#2a6fb0", "#d9822b"]
 
 
 def saved_runs(suite: str, suffix: str) -> list[Results]:
@@ -23,85 +26,62 @@ def saved_runs(suite: str, suffix: str) -> list[Results]:
     return [Results.load(path) for path in paths if path.exists()]
 
 
-def section(runs: list[Results]) -> str:
-    parts = []
-    for run in runs:
-        parts += [f"With {tables.caption(run)}:",
-                  tables.markdown(tables.summary(run))]
-        if details := tables.details(run):
-            parts += ["<details><summary>Every input, with "
-                      f"{run.setting['compiler']}</summary>",
-                      *details, "</details>"]
-    return "\n\n".join(parts)
+def place(page: str, suite: str) -> re.Match[str]:
+    """The suite's part of a page is the match's first group."""
+    start, end = f"<!-- {suite} -->", f"<!-- /{suite} -->"
+    if found := re.search(f"{start}\n(.*?){end}", page, re.DOTALL):
+        return found
+    raise Failure(f"the manual lacks {start} or {end}")
 
 
-def chart(runs: dict[str, list[Results]]) -> str:
-    """Bars that start at parity on a logarithmic axis: a loss points left."""
-    charted = [run for suite in CHARTED for run in runs.get(suite, [])]
-    compilers = list(dict.fromkeys(r.setting["compiler"] for r in charted))
-    means = [each.mean for run in charted for each in tables.outcomes(run)]
-    low = math.floor(math.log2(min([0.5, *means])))
-    high = math.ceil(math.log2(max([2.0, *means])))
+def replaced(page: str, suite: str, parts: list[str]) -> str:
+    start, end = place(page, suite).span(1)
+    return page[:start] + "".join(f"{part}\n\n" for part in parts) + page[end:]
 
-    def x(ratio: float) -> float:
-        return round(420 + 400 * (math.log2(ratio) - low) / (high - low), 1)
 
-    def text(left: float, top: float, words: str, style: str = "") -> str:
-        return f'<text x="{left}" y="{top}"{style}>{escape(words)}</text>'
+def summary(runs: list[Results]) -> list[str]:
+    table = tables.figures(runs) if runs[0].figures else tables.ratios(runs)
+    return [f"{tables.caption(runs)}:", tables.markdown(table)]
 
-    marks = [text(12, 22, "wirespan's speed over the fastest of the peers "
-                          "named (geometric means)", ' font-weight="bold"')]
-    for index, (name, colour) in enumerate(zip(compilers, COLOURS)):
-        marks.append(text(640 + 110 * index, 22, f"■ {name}",
-                          f' fill="{colour}"'))
-    y = 40
+
+def every_input(runs: list[Results]) -> list[str]:
+    return [part for run in runs
+            for part in (f"### With {run.setting['compiler']}",
+                         f"{tables.caption([run])}.", *tables.details(run))]
+
+
+def chart_groups(page: str) -> dict[str, list[chart.Row]]:
+    """Reads back what `summary` wrote."""
+    groups = {}
     for suite, title in CHARTED.items():
-        if suite not in runs:
-            continue
-        marks.append(text(12, y + 16, title, ' font-weight="bold"'))
-        y += 22
-        for rows in zip(*map(tables.outcomes, runs[suite])):
-            label = f"{rows[0].goal.work} ({rows[0].against})".replace("`", "")
-            marks.append(text(24, y + 6 * len(rows) + 4, label))
-            for run, row in zip(runs[suite], rows):
-                start, end = sorted((x(1), x(row.mean)))
-                colour = COLOURS[compilers.index(run.setting["compiler"]) % 2]
-                marks += [f'<rect x="{start}" y="{y}" width="{end - start:.1f}'
-                          f'" height="11" fill="{colour}"/>',
-                          text(end + 4, y + 10, tables.times(row.mean),
-                               ' font-size="11"')]
-                y += 12
-            y += 7
-    grid = [f'<path d="M{x(2 ** power)} 40V{y}" '
-            f'stroke="{"#ddd" if power else "#444"}"/>'
-            + text(x(2 ** power), y + 16, f"{2 ** power:g}x",
-                   ' text-anchor="middle"')
-            for power in range(low, high + 1)]
-    return "\n".join([
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 880 {y + 28}" '
-        'font-family="sans-serif" font-size="12" fill="#222">',
-        '<rect width="100%" height="100%" fill="#fff"/>', *grid, *marks,
-        "</svg>\n"])
+        section = place(page, suite)[1]
+        header, _, *rows = (
+            [cell.strip() for cell in line.strip("|").split("|")]
+            for line in section.splitlines() if line.startswith("|"))
+        columns = {name: header.index(f"{name} mean")
+                   for name in chart.COLOURS if f"{name} mean" in header}
+        releases = dict.fromkeys(re.findall(r"wirespan [\d.]*\d", section))
+        groups[f"{title} ({', '.join(releases)})"] = [
+            chart.Row(f"{row[0]} ({row[1]})".replace("`", ""),
+                      {name: row[at] for name, at in columns.items() if row[at]})
+            for row in rows]
+    return groups
 
 
 def rewrite(debian: bool) -> None:
-    """A suite that has no saved run keeps its tables, and is named."""
-    suffix = "-debian" if debian else ""
-    runs = {suite: found for suite in NAMES
-            if (found := saved_runs(suite, suffix))}
-    if not runs:
-        raise Failure("no results are saved: run a suite without filters")
-    page = PAGE.read_text(encoding="utf-8")
-    for suite, found in runs.items():
-        start, end = f"<!-- {suite} -->\n", f"<!-- /{suite} -->"
-        place = re.search(f"{start}(.*?){end}", page, re.DOTALL)
-        if not place:
-            raise Failure(f"{PAGE} lacks {start.strip()} or {end}")
-        page = (f"{page[:place.start(1)]}{section(found)}\n\n"
-                f"{page[place.end(1):]}")
-    PAGE.write_text(page, encoding="utf-8")
-    CHART.write_text(chart(runs), encoding="utf-8")
-    print(f"Rewrote {', '.join(runs)} in {PAGE}, and {CHART}")
-    if missing := [suite for suite in NAMES if suite not in runs]:
-        print(f"No saved run of {', '.join(missing)}: their tables are as "
-              "they were, and the chart leaves them out")
+    page, appendix = (path.read_text(encoding="utf-8")
+                      for path in (PAGE, APPENDIX))
+    for suite in NAMES:
+        runs = saved_runs(suite, "-debian" if debian else "")
+        if not runs:
+            print(f"{suite}: no saved run, so its tables stay")
+            continue
+        print(f"{suite}: {tables.caption(runs)}")
+        if suite != "shapes":  # which has no mean to give
+            page = replaced(page, suite, summary(runs))
+        if runs[0].timings:
+            appendix = replaced(appendix, suite, every_input(runs))
+    drawing = chart.draw(chart_groups(page))
+    for path, content in (PAGE, page), (APPENDIX, appendix), (CHART, drawing):
+        path.write_text(content, encoding="utf-8")
+        print(f"Wrote {path}")

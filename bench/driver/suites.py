@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from generate import SchemaSet
@@ -18,6 +18,16 @@ CORPUS_TYPES = [
     TRACES,
     "opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest",
     "perftools.profiles.Profile", TILE, "google.protobuf.FileDescriptorSet"]
+GOOGLE_TYPES = [f"benchmarks.proto2.GoogleMessage{n}" for n in (1, 2)]
+GOOGLE_FOLDER = "google-benchmarks"  # beside the corpus
+
+# The rows of each of wirespan's parts; see harness/part.hpp.
+Parts = dict[str, list[str]]
+FIVE_PARTS = {"read": ["read"],
+              "struct": ["decode", "accessors", "build", "edit"]}
+FILE_PARTS = {"read": ["read"], "struct": ["decode", "accessors", "encode"]}
+TASK_PARTS = {"read": ["skip", "features"], "peek": ["ops"],
+              "struct": ["rename", "spans"]}
 
 
 @dataclass
@@ -36,76 +46,114 @@ class Program:
 @dataclass
 class Suite:
     name: str
-    schemas: SchemaSet
+    schemas: list[SchemaSet]
     programs: list[Program]
     repetitions: int = 7
 
 
-def five() -> Suite:
+@dataclass
+class Choice:
+    """Regular expressions for the cases that a run wants."""
+
+    rows: str
+    inputs: str
+
+    def programs(self, name: str, parts: Parts,
+                 files: list[File]) -> list[Program]:
+        """The program that has the chosen rows and the least to compile."""
+        needed = [part for part, rows in parts.items()
+                  if any(re.search(self.rows, row) for row in rows)]
+        if len(needed) == 1:
+            return [Program(f"{name}-{needed[0]}", files)]
+        return [Program(name, files)] if needed else []
+
+
+def five(choice: Choice) -> Suite:
     names = ["AllocatorMemoryUsed", "DeviceAttributes", "RecvTensorRequest",
              "ThreadPoolOptionProto", "ExperimentalDebugInfo"]
     schemas = SchemaSet("five", [BENCH / "five/five.proto"],
                         [f"tensorflow.{name}" for name in names])
-    return Suite("five", schemas, [Program("five")])
+    return Suite("five", [schemas], choice.programs("five", FIVE_PARTS, []))
 
 
 def packed() -> Suite:
     names = ["Int32s", "Int64s", "Floats", "Texts"]
     schemas = SchemaSet("packed", [BENCH / "packed/packed.proto"],
                         [f"packed.{name}" for name in names])
-    return Suite("packed", schemas, [Program("packed")])
+    return Suite("packed", [schemas], [Program("packed")])
 
 
 def shapes() -> Suite:
     sources = [ROOT / f"tests/schemas/cases{n}.proto" for n in (2, 3)]
     schemas = SchemaSet("shapes", sources,
                         ["wirecases.p2.All", "wirecases.p3.All"])
-    return Suite("shapes", schemas, [Program("shapes")], repetitions=3)
+    return Suite("shapes", [schemas], [Program("shapes")], repetitions=3)
 
 
-def programs_by_type(name: str, files: list[File],
-                     inputs: str) -> list[Program]:
-    programs: dict[str, Program] = {}
+def programs_by_type(schemas: SchemaSet, files: list[File],
+                     choice: Choice) -> list[Program]:
+    by_type: dict[str, list[File]] = {}
     for file in files:
-        if re.search(inputs, file.path.name):
-            target = f"{name}-{file.type}"
-            programs.setdefault(target, Program(target)).files.append(file)
-    return list(programs.values())
+        if re.search(choice.inputs, file.path.name):
+            by_type.setdefault(file.type, []).append(file)
+    programs = []
+    for name, chosen in by_type.items():
+        peek = {"peek": ["peek"]} if name in schemas.peeked else {}
+        programs += choice.programs(f"{schemas.name}-{name}",
+                                    FILE_PARTS | peek, chosen)
+    return programs
 
 
-def own(schemas: SchemaSet, files: list[File], inputs: str) -> Suite:
-    return Suite("own", schemas, programs_by_type("own", files, inputs))
+def own(schemas: SchemaSet, files: list[File], choice: Choice) -> Suite:
+    return Suite("own", [schemas], programs_by_type(schemas, files, choice))
 
 
-def with_corpus(folder: Path, inputs: str) -> list[Suite]:
+def listed_files(folder: Path, types: list[str]) -> list[File]:
     with open(folder / "MANIFEST.tsv", encoding="utf-8") as manifest:
-        files = [File(row["message"], row["framing"], folder / row["path"])
-                 for row in csv.DictReader(manifest, delimiter="\t")
-                 if row["message"] in CORPUS_TYPES]
+        return [File(row["message"], row["framing"], folder / row["path"])
+                for row in csv.DictReader(manifest, delimiter="\t")
+                if row["message"] in types]
+
+
+def with_corpus(folder: Path, choice: Choice) -> list[Suite]:
+    files = listed_files(folder, CORPUS_TYPES)
     schemas = SchemaSet("corpus", [folder / "schemas.binpb"], CORPUS_TYPES,
                         peeked=[GRAPH, TILE, TRACES])
+    corpus = Suite("corpus", [schemas],
+                   programs_by_type(schemas, files, choice), 5)
+    beside = folder.parent / GOOGLE_FOLDER
+    if (beside / "schemas.binpb").exists():
+        google = SchemaSet("google", [beside / "schemas.binpb"], GOOGLE_TYPES)
+        corpus.schemas.append(google)
+        corpus.programs += programs_by_type(
+            google, listed_files(beside, GOOGLE_TYPES), choice)
 
     def named(*names: str) -> list[File]:
         return [file for file in files if file.path.name in names]
 
-    return [
-        Suite("corpus", schemas, programs_by_type("corpus", files, inputs), 5),
-        Suite("tasks", schemas, [Program(
-            "tasks", named("graph_taxi.pb", "graph_lstm.pb", "traces.pb"))]),
-        Suite("formats", schemas, [Program(
+    # Finding the records is part of the job, so the file is handed over whole.
+    examples = [replace(file, framing="none")
+                for file in named("examples_taxi.tfrecord")]
+    tasks = named("graph_taxi.pb", "graph_lstm.pb", "traces.pb") + examples
+    suites = [
+        corpus,
+        Suite("tasks", [schemas], choice.programs("tasks", TASK_PARTS, tasks)),
+        Suite("formats", [schemas], [Program(
             "formats", named("graph_taxi.pb", "traces.pb"))]),
-        Suite("memory", schemas, [Program("memory")]),
-        Suite("build-cost", schemas, [Program(
-            "yardstick", named("saved_model_taxi.pb"))])]
+        Suite("memory", [schemas], [Program("memory")])]
+    if model := named("saved_model_taxi.pb"):
+        suites.append(
+            Suite("build-cost", [schemas], [Program("yardstick", model)]))
+    return suites
 
 
 NAMES = ["five", "corpus", "packed", "tasks", "memory", "formats", "shapes",
          "build-cost"]
 
 
-def available(inputs: str) -> dict[str, Suite]:
-    """The suites that can run here, with the files that `inputs` matches."""
-    suites = [five(), packed(), shapes()]
+def available(choice: Choice) -> dict[str, Suite]:
+    """The suites that can run here, with the programs that are chosen."""
+    suites = [five(choice), packed(), shapes()]
     if folder := os.environ.get("WIRESPAN_CORPUS"):
-        suites += with_corpus(Path(folder).resolve(), inputs)
+        suites += with_corpus(Path(folder).resolve(), choice)
     return {suite.name: suite for suite in suites}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 
 from measure import Results, Timing
-from targets import GOALS, ROW_TITLES, Goal
+from targets import GOALS, PEER_ROWS, ROW_TITLES, Goal
 
 PEERS = ("libprotobuf", "upb", "protozero")
 Table = list[list[str]]
@@ -57,7 +57,8 @@ def ours(results: Results, row: str) -> list[Timing]:
 
 def speedup(results: Results, own: Timing,
             libraries: tuple[str, ...]) -> float | None:
-    peer = fastest(results, own.row, own.input, libraries)
+    peer = fastest(results, PEER_ROWS.get(own.row, own.row), own.input,
+                   libraries)
     return peer.nanoseconds / own.nanoseconds if peer else None
 
 
@@ -96,13 +97,38 @@ def outcomes(results: Results) -> list[Outcome]:
     return found
 
 
-def summary(results: Results) -> Table:
+def family(results: Results) -> str:
+    return results.setting["compiler"].split()[0]
+
+
+def ratios(runs: list[Results]) -> Table:
+    """For the manual: a pair of columns for each run, and no targets."""
+    table = [["Work", "Against", "Inputs"]]
+    for run in runs:
+        table[0] += [f"{family(run)} mean", "lowest"]
+    rows: dict[tuple[str, str, str], list[str]] = {}
+    for index, run in enumerate(runs):
+        for each in outcomes(run):
+            key = each.goal.work, each.against, str(len(each.ratios))
+            cells = rows.setdefault(key, [""] * 2 * len(runs))
+            cells[2 * index] = times(each.mean)
+            cells[2 * index + 1] = times(min(each.ratios))
+    return table + [[*key, *cells] for key, cells in rows.items()]
+
+
+def figures(runs: list[Results]) -> Table:
+    """For the manual: a column for each run, and no targets."""
+    values = [{each.what: each.value for each in run.figures} for run in runs]
+    names = dict.fromkeys(what for run in values for what in run)
+    return [["Measure", *map(family, runs)]] + [
+        [what, *(run.get(what, "") for run in values)] for what in names]
+
+
+def against_targets(results: Results) -> Table:
     if results.figures:
         return [["Measure", "Result", "Target", ""]] + [
             [each.what, each.value, each.target, verdict(each.met)]
             for each in results.figures]
-    if results.suite == "shapes":
-        return growth(results)
     return [["Work", "Against", "Mean", "Lowest", "Target", ""]] + [
         [each.goal.work, each.against, times(each.mean),
          times(min(each.ratios)), each.target, verdict(each.met)]
@@ -129,11 +155,11 @@ def growth(results: Results) -> Table:
 
 def detail(results: Results, row: str) -> Table:
     timings = ours(results, row)
-    ratios = {peer: [speedup(results, own, (peer,)) for own in timings]
-              for peer in PEERS}
-    ratios = {peer: column for peer, column in ratios.items() if any(column)}
+    columns = {peer: [speedup(results, own, (peer,)) for own in timings]
+               for peer in PEERS}
+    columns = {peer: each for peer, each in columns.items() if any(each)}
     table = [["Input", "Bytes each", "Time each", "GB/s", "memcpy GB/s",
-              *ratios]]
+              *columns]]
     for index, own in enumerate(timings):
         copy = fastest(results, "memcpy", own.input, ("memcpy",))
         table.append([
@@ -141,27 +167,34 @@ def detail(results: Results, row: str) -> Table:
             duration(own.nanoseconds / own.messages),
             f"{own.bytes / own.nanoseconds:.2f}",
             f"{copy.bytes / copy.nanoseconds:.1f}" if copy else "",
-            *(times(column[index]) for column in ratios.values())])
-    if ratios and len(timings) > 1:
+            *(times(column[index]) for column in columns.values())])
+    if columns and len(timings) > 1:
         table.append(["Geometric mean", "", "", "", "", *(
             times(geometric_mean(ratio for ratio in column if ratio))
-            for column in ratios.values())])
+            for column in columns.values())])
     return table
 
 
 def details(results: Results) -> list[str]:
     if results.suite == "shapes":
-        return []
+        return [markdown(growth(results))]
     return [f"{title}:\n\n{markdown(detail(results, row))}"
             for row, title in ROW_TITLES.items() if ours(results, row)]
 
 
-def caption(results: Results) -> str:
-    return "{compiler}, {peers}; {machine}".format(**results.setting)
+def caption(runs: list[Results]) -> str:
+    """Names the compilers together where all else was the same."""
+    compilers: dict[tuple[str, str, str], list[str]] = {}
+    for run in runs:
+        key = run.setting["release"], run.setting["peers"], run.setting["machine"]
+        compilers.setdefault(key, []).append(run.setting["compiler"])
+    return ". ".join(
+        f"wirespan {release} with {' and '.join(names)}; {peers}; {machine}"
+        for (release, peers, machine), names in compilers.items())
 
 
 def for_terminal(results: Results) -> str:
-    parts = [f"## {results.suite}: {caption(results)}", *details(results)]
-    if len(table := summary(results)) > 1:
+    parts = [f"## {results.suite}: {caption([results])}", *details(results)]
+    if len(table := against_targets(results)) > 1:
         parts.append(markdown(table))
     return "\n\n".join(parts) + "\n"

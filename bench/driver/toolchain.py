@@ -14,14 +14,22 @@ class Failure(Exception):
     """Stops the run with a message for the user."""
 
 
-def call(*command: str | Path, stdin: bytes = b"") -> str:
+def output_of(*command: str | Path, stdin: bytes = b"") -> bytes:
     """Runs a command and returns its output, which a failure shows."""
     words = [str(word) for word in command]
-    done = subprocess.run(words, input=stdin, capture_output=True, check=False)
+    try:
+        done = subprocess.run(words, input=stdin, capture_output=True,
+                              check=False)
+    except FileNotFoundError as error:
+        raise Failure(f"{words[0]} is not installed") from error
     if done.returncode != 0:
         output = (done.stdout + done.stderr).decode(errors="replace")
         raise Failure(f"{Path(words[0]).name} failed:\n{output}")
-    return done.stdout.decode(errors="replace")
+    return done.stdout
+
+
+def call(*command: str | Path, stdin: bytes = b"") -> str:
+    return output_of(*command, stdin=stdin).decode(errors="replace")
 
 
 def show(*command: str | Path) -> None:
@@ -93,16 +101,3 @@ class Toolchain:
     def compile(self, targets: list[str], jobs: int) -> None:
         show("cmake", "--build", self.build, "--parallel", str(jobs),
              "--target", *targets)
-
-    def describe(self) -> dict[str, str]:
-        """What a reader needs to know to repeat a run."""
-        version = call(self.protoc, "--version").split()[-1]
-        peers = (f"libprotobuf and upb {version}" if self.conda else
-                 f"Debian's libprotobuf {version} (no upb)")
-        family = "clang" if self.compiler == "clang" else "g++"
-        number = call(self.cxx, "-dumpfullversion", "-dumpversion").strip()
-        facts = dict(line.split(":", 1) for line in call("lscpu").splitlines()
-                     if ":" in line)
-        return {"compiler": f"{family} {number}", "peers": peers,
-                "machine": f"{facts['Model name'].strip()}, "
-                           f"{os.cpu_count()} cores"}

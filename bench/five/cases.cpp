@@ -1,5 +1,6 @@
 // Thousands of different messages of each type, shaped like those of a running TensorFlow cluster.
 #include "five/values.hpp"
+#include "harness/part.hpp"
 #include "harness/random.hpp"
 
 namespace bench::five {
@@ -139,5 +140,5 @@ void bench::add_cases(Suite& suite) {
   add_upb(suite, workloads);
 #endif
   add_protozero(suite, workloads);
-  add_wirespan(suite, workloads);
+  Part<five::Workloads>::add_all(suite, workloads);
 }

@@ -51,6 +51,8 @@ void build(const Pool& from, tf::ThreadPoolOptionProto& to) {
 }
 
 void build(const DebugInfo& from, tf::ExperimentalDebugInfo& to) {
+  to.mutable_original_node_names()->Reserve(static_cast<int>(from.nodes.size()));
+  to.mutable_original_func_names()->Reserve(static_cast<int>(from.functions.size()));
   for (const std::string& name : from.nodes) to.add_original_node_names(name);
   for (const std::string& name : from.functions) to.add_original_func_names(name);
 }

@@ -14,8 +14,10 @@ tensorflow_AllocatorMemoryUsed* build(const Memory& from, upb_Arena* arena) {
   tensorflow_AllocatorMemoryUsed_set_peak_bytes(to, from.peak);
   tensorflow_AllocatorMemoryUsed_set_live_bytes(to, from.live);
   tensorflow_AllocatorMemoryUsed_set_allocator_bytes_in_use(to, from.in_use);
+  auto** records =
+      tensorflow_AllocatorMemoryUsed_resize_allocation_records(to, from.allocations.size(), arena);
   for (const Allocation& allocation : from.allocations) {
-    auto* record = tensorflow_AllocatorMemoryUsed_add_allocation_records(to, arena);
+    auto* record = *records++ = tensorflow_AllocationRecord_new(arena);
     tensorflow_AllocationRecord_set_alloc_micros(record, allocation.micros);
     tensorflow_AllocationRecord_set_alloc_bytes(record, allocation.bytes);
   }
@@ -27,9 +29,10 @@ tensorflow_DeviceLocality* build(const Locality& from, upb_Arena* arena) {
   tensorflow_DeviceLocality_set_bus_id(to, from.bus);
   tensorflow_DeviceLocality_set_numa_node(to, from.numa_node);
   if (from.links.empty()) return to;
-  auto* links = tensorflow_DeviceLocality_mutable_links(to, arena);
+  auto** links = tensorflow_LocalLinks_resize_link(
+      tensorflow_DeviceLocality_mutable_links(to, arena), from.links.size(), arena);
   for (const Link& link : from.links) {
-    auto* added = tensorflow_LocalLinks_add_link(links, arena);
+    auto* added = *links++ = tensorflow_InterconnectLink_new(arena);
     tensorflow_InterconnectLink_set_device_id(added, link.device);
     tensorflow_InterconnectLink_set_type(added, view(link.type));
     tensorflow_InterconnectLink_set_strength(added, link.strength);
@@ -58,12 +61,13 @@ tensorflow_ThreadPoolOptionProto* build(const Pool& from, upb_Arena* arena) {
 
 tensorflow_ExperimentalDebugInfo* build(const DebugInfo& from, upb_Arena* arena) {
   auto* to = tensorflow_ExperimentalDebugInfo_new(arena);
-  for (const std::string& name : from.nodes) {
-    tensorflow_ExperimentalDebugInfo_add_original_node_names(to, view(name), arena);
-  }
-  for (const std::string& name : from.functions) {
-    tensorflow_ExperimentalDebugInfo_add_original_func_names(to, view(name), arena);
-  }
+  auto* nodes =
+      tensorflow_ExperimentalDebugInfo_resize_original_node_names(to, from.nodes.size(), arena);
+  for (const std::string& name : from.nodes) *nodes++ = view(name);
+  if (from.functions.empty()) return to;
+  auto* functions =
+      tensorflow_ExperimentalDebugInfo_resize_original_func_names(to, from.functions.size(), arena);
+  for (const std::string& name : from.functions) *functions++ = view(name);
   return to;
 }
 

@@ -4,6 +4,7 @@
 
 #include "five.wirespan.hpp"
 #include "five/values.hpp"
+#include "harness/part.hpp"
 
 namespace bench::five {
 namespace {
@@ -102,6 +103,8 @@ void add_rows(Suite& suite, const Workload<Value>& workload) {
     side::serialize(message, buffer, tally);
   });
 }
+
+const Part<Workloads> part(add_wirespan);
 
 }
 

@@ -10,8 +10,10 @@
 #include <map>
 #include <protozero/varint.hpp>
 #include <regex>
+#include <set>
 #include <sstream>
 
+#include "harness/second_rows.hpp"
 #include "harness/suite.hpp"
 
 namespace bench {
@@ -66,9 +68,11 @@ void at(const std::string& place, const std::function<void()>& action) {
 }
 
 std::string task_of(const Case& each) {
-  return std::string(each.row.name) + "/" + each.input->name;
+  return std::string(rows::peers_of(each.row)) + "/" + each.input->name;
 }
-std::string name_of(const Case& each) { return task_of(each) + "/" + each.side; }
+std::string name_of(const Case& each) {
+  return std::string(each.row.name) + "/" + each.input->name + "/" + each.side;
+}
 
 void check_agreement(std::span<const Case> cases) {
   std::map<std::string, std::pair<std::string, std::uint64_t>> first;
@@ -122,12 +126,19 @@ void run(std::span<char* const> arguments) {
   }
   add_cases(suite);
 
+  std::set<std::string_view> own_rows;
+  std::set<std::string_view> peer_rows;
+  for (const Case& each : suite.cases()) {
+    if (!std::regex_search(std::string(each.row.name), row)) continue;
+    own_rows.insert(each.row.name);
+    peer_rows.insert(rows::peers_of(each.row));
+  }
   std::vector<Case> chosen = suite.cases();
   std::erase_if(chosen, [&](const Case& each) {
-    const bool wanted = each.side == "memcpy"
-                            ? mode == "time"
-                            : std::regex_search(std::string(each.row.name), row) &&
-                                  std::regex_search(each.side, side);
+    const auto& wanted_rows = each.side == "wirespan" ? own_rows : peer_rows;
+    const bool wanted = each.side == "memcpy" ? mode == "time"
+                                              : wanted_rows.contains(each.row.name) &&
+                                                    std::regex_search(each.side, side);
     return !wanted || !std::regex_search(each.input->name, input);
   });
   check_agreement(chosen);

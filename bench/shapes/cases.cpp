@@ -36,7 +36,7 @@ Number scrambled(Number index) { return (index * 2654435761U) % (Number{1} << 31
 
 std::string in_child(const std::string& payload) { return nested(18, payload); }
 
-std::string piece(Number index) { return nested(17, scalar(1, index) + scalar(4, 1)); }
+std::string fragment(Number index) { return nested(17, scalar(1, index) + scalar(4, 1)); }
 std::string chain_of_8(Number /*index*/) { return wrapped(8, in_child); }
 std::string chain_of_40(Number /*index*/) { return wrapped(40, in_child); }
 
@@ -80,9 +80,9 @@ void add_shape(Suite& suite, const std::string& name, std::string_view type, Num
 }
 
 void add_shapes(Suite& suite) {
-  add_shape(suite, "pieces of one sub-message", proto3_all, 100'000, piece);
-  add_shape(suite, "pieces at each of 8 levels", proto3_all, 12'500, chain_of_8);
-  add_shape(suite, "pieces at each of 40 levels", proto3_all, 2'500, chain_of_40, add_refusal);
+  add_shape(suite, "fragments of one sub-message", proto3_all, 100'000, fragment);
+  add_shape(suite, "fragments at each of 8 levels", proto3_all, 12'500, chain_of_8);
+  add_shape(suite, "fragments at each of 40 levels", proto3_all, 2'500, chain_of_40, add_refusal);
   add_shape(suite, "interleaved repeated fields", proto3_all, 25'000, interleaved);
   add_shape(suite, "map entries with distinct keys", proto3_all, 100'000, distinct_entry);
   add_shape(suite, "map entries with 1,000 keys", proto3_all, 100'000, repeated_entry);

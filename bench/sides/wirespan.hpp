@@ -1,10 +1,11 @@
-// wirespan. Its tables are constant expressions, so templates do here what generated readers do for
-// the peers: each message gets one function that calls its members' accessors in turn.
+// wirespan's lazy struct. Its tables are constant expressions, so templates do here what generated
+// readers do for the peers: each message gets one function that calls its members' accessors.
 #pragma once
 
 #include <wirespan/wirespan.hpp>
 
-#include "harness/suite.hpp"
+#include "harness/second_rows.hpp"
+#include "sides/wirespan_check.hpp"
 
 namespace bench::wirespan_side {
 
@@ -89,13 +90,6 @@ void materialise(T& part, wirespan::Arena& arena) {
   }
 }
 
-template <class Result>
-[[gnu::always_inline]] inline void check(const Result& result) {
-  if (!result) [[unlikely]] {
-    fail(result.error().message());
-  }
-}
-
 template <class M>
 void serialize(const M& message, std::span<char> buffer, Tally& tally) {
   const auto written = wirespan::encode(message, buffer);
@@ -130,7 +124,7 @@ void add_reading_rows(Suite& suite, const Input& input) {
     keep(message);
     tally.add(1);
   });
-  add_decoding<M>(suite, rows::read, input,
+  add_decoding<M>(suite, rows::accessors, input,
                   [](const M& message, Tally& tally) { tally.add(read(message)); });
 }
 

@@ -107,9 +107,6 @@ void add_protobuf(Suite& suite, const Input& graph) {
         message.mutable_node(message.node_size() / 2)->mutable_name()->assign(new_name);
         side::serialize(message, buffer, tally);
       });
-  side::add_decoding<GraphDef>(suite, ops_row, graph, [](const GraphDef& message, Tally& tally) {
-    for (const auto& node : message.node()) tally.add(weigh(node.op()));
-  });
 }
 
 void add_protobuf(Suite& suite, const Batches& batches) {

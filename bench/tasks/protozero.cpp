@@ -1,5 +1,6 @@
 #include "sides/protozero.hpp"
 
+#include "harness/second_rows.hpp"
 #include "tasks/sides.hpp"
 
 namespace bench::tasks {
@@ -59,7 +60,7 @@ template <class Writer>
 }
 
 void add_protozero(Suite& suite, const Input& graph) {
-  suite.add(ops_row, graph, "protozero", list_ops);
+  suite.add(rows::ops, graph, "protozero", list_ops);
 }
 
 void add_protozero(Suite& suite, const Batches& batches) {

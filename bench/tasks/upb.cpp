@@ -13,13 +13,6 @@ void add_upb(Suite& suite, const Input& graph) {
         tensorflow_NodeDef_set_name(nodes[count / 2], side::view(new_name));
         side::serialize(message, arena, tally);
       });
-  side::add_decoding<Graph>(suite, ops_row, graph, [](Graph* message, upb_Arena*, Tally& tally) {
-    std::size_t count = 0;
-    const auto* const nodes = tensorflow_GraphDef_node(message, &count);
-    for (const auto* node : std::span(nodes, count)) {
-      tally.add(side::weigh(tensorflow_NodeDef_op(node)));
-    }
-  });
 }
 
 }

@@ -2,6 +2,7 @@
 
 #include <wirespan/writer.hpp>
 
+#include "harness/part.hpp"
 #include "opentelemetry/proto/trace/v1/trace.wirespan.hpp"
 #include "tasks/sides.hpp"
 #include "tensorflow/core/framework/graph.wirespan.hpp"
@@ -64,18 +65,7 @@ void write(const std::vector<Span>& batch, Writer<trace::ScopeSpans>& to) {
   }
 }
 
-void list_ops(std::string_view bytes, Tally& tally) {
-  const auto add_op = [&tally](const wirespan::Peek<NodeDef>& node) {
-    const auto op = node.get<&NodeDef::op>();
-    side::check(op);
-    tally.add(weigh(*op));
-  };
-  side::check(wirespan::peek<GraphDef>(bytes).get(wirespan::each<&GraphDef::node>(add_op)));
-}
-
-}
-
-void add_wirespan(Suite& suite, const Input& graph) {
+void add_rename_row(Suite& suite, const Input& graph) {
   auto& arena = suite.make<wirespan::Arena>(suite.arena_block(graph));
   side::add_decoding<GraphDef>(
       suite, rename_row, graph,
@@ -85,10 +75,9 @@ void add_wirespan(Suite& suite, const Input& graph) {
         nodes[nodes.size() / 2].name = new_name;
         side::serialize(message, buffer, tally);
       });
-  suite.add(ops_row, graph, "wirespan", list_ops);
 }
 
-void add_wirespan(Suite& suite, const Batches& batches) {
+void add_spans_row(Suite& suite, const Batches& batches) {
   suite.add(spans_row, *batches.encoded, "wirespan", batches.values,
             [buffer = suite.output_buffer(*batches.encoded)](const auto& batch, Tally& tally) {
               const auto written = wirespan::write<trace::ScopeSpans>(
@@ -98,4 +87,8 @@ void add_wirespan(Suite& suite, const Batches& batches) {
             });
 }
 
+const Part<Input> graph_part(add_rename_row);
+const Part<Batches> batches_part(add_spans_row);
+
+}
 }
