@@ -7,6 +7,7 @@ commands:
   own SCHEMA TYPE FILE...
                  measure your files, whose full message name is TYPE, with a
                  .proto file or a descriptor set
+  fetch FOLDER   download the files of bench/public-files.tsv, with Git
   report         rewrite the tables of docs/benchmarks.md, its appendix and its
                  chart from the saved runs
   configure      generate all code and compile_commands.json; compile no peer
@@ -22,6 +23,7 @@ import sys
 from pathlib import Path
 
 import build_cost
+import fetch
 import measure
 import report
 import setting
@@ -130,6 +132,11 @@ def main() -> None:
     conda = None if options.debian else os.environ.get("WIRESPAN_CONDA")
     tools = Toolchain("clang" if options.clang else "gcc",
                       Path(conda) if conda else None)
+    if options.words[0] == "fetch":
+        if len(options.words) != 2:
+            raise Failure("usage: fetch FOLDER")
+        fetch.fetch(tools, Path(options.words[1]).resolve())
+        return
     if not conda:
         print("Only Debian's peers are used: an older libprotobuf and no upb")
     if not (chosen := choose_suites(options)):
