@@ -1,15 +1,20 @@
-# wirespan_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABELS <label>...] [OPTIMIZE])
+# wirespan_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABELS <label>...] [OPTIMIZE]
+#                   [COUNT_STEPS])
 #
 # One Catch2 program and its ctest entry, both called <name>. It links wirespan, Catch2's main and
 # tests/support, and runs in the root of the checkout. OPTIMIZE builds it at -O2 in any
 # configuration. The label `compile` marks a test that only drives the compiler or protoc, which the
-# sanitizer run leaves out.
+# sanitizer run leaves out. COUNT_STEPS makes "support/steps.hpp" count the code of SOURCES, which
+# must then instantiate their own codecs: those of `test_schemas` are not counted.
 function(wirespan_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMIZE" "" "SOURCES;LIBRARIES;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMIZE;COUNT_STEPS" "" "SOURCES;LIBRARIES;LABELS")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE test_support test_main ${arg_LIBRARIES})
   if(arg_OPTIMIZE AND NOT MSVC)
     target_compile_options(${name} PRIVATE -O2)
+  endif()
+  if(arg_COUNT_STEPS)
+    target_compile_options(${name} PRIVATE -fsanitize-coverage=trace-pc)
   endif()
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
