@@ -255,7 +255,8 @@ TEST_CASE("a pinned payload is a slice that keeps its owner alive, and any other
   grpc_shutdown();
 }
 
-TEST_CASE("libprotobuf reads the same values from a delimited stream, and writes the same bytes") {
+TEST_CASE("libprotobuf reads the same values from a delimited stream, and writes the same bytes",
+          "[corpus]") {
   if (support::skipped_without_corpus()) return;
   namespace pb = google::protobuf;
   const std::string bytes = support::read_corpus("tensorflow/recv_tensor_requests.delimited");
@@ -277,7 +278,7 @@ TEST_CASE("libprotobuf reads the same values from a delimited stream, and writes
   CHECK((our_output.str() == their_output.str()));
 }
 
-TEST_CASE("TensorFlow's record files have libprotobuf's values") {
+TEST_CASE("TensorFlow's record files have libprotobuf's values", "[corpus]") {
   if (support::skipped_without_corpus()) return;
   using enum wirespan::Framing;
   CHECK(count_equal_records<tf::Event, tensorflow::Event>("tensorflow/events_taxi.tfevents",

@@ -1,5 +1,5 @@
 # The program that Google's conformance runner drives. See `run`, beside this file.
-if(NOT WIRESPAN_NEWEST_PROTOC OR NOT WIRESPAN_CONFORMANCE_DIR)
+if(sanitized OR NOT WIRESPAN_NEWEST_PROTOC OR NOT WIRESPAN_CONFORMANCE_DIR)
   return()
 endif()
 
@@ -17,6 +17,6 @@ file(GENERATE OUTPUT ${unstable} CONTENT "${text}")
 wirespan_generate(conformance_schemas PROTOC ${WIRESPAN_NEWEST_PROTOC}
   IMPORT_DIRS ${schemas} ${CMAKE_CURRENT_BINARY_DIR}
   PROTOS ${schemas}/conformance/conformance.proto ${protos} ${unstable})
-add_executable(conformance_testee testee.cpp)
+add_executable(conformance_testee EXCLUDE_FROM_ALL testee.cpp)
 target_link_libraries(conformance_testee PRIVATE
   conformance_schemas wirespan::json wirespan::text_parser)

@@ -1,19 +1,26 @@
 include(tangle.cmake)
 
+# The tests of random inputs, for whichever subjects they are linked with.
+add_library(random_trials OBJECT differential_test.cpp message_set.cpp)
+target_link_libraries(random_trials PRIVATE oracle_access test_main)
+
 wirespan_add_test(differential_test
-  SOURCES differential_test.cpp corpus_types.cpp tensorflow_subjects.cpp wire_case_subjects.cpp
-  LIBRARIES tangle_checks test_schemas
+  SOURCES all_subjects.cpp known_inputs_test.cpp tensorflow_subjects.cpp wire_case_subjects.cpp
+  LIBRARIES random_trials tangle_checks test_schemas
             # The classes are found by name, so nothing else would link them.
             "$<LINK_LIBRARY:WHOLE_ARCHIVE,test_oracle,test_oracle_tensorflow>")
 
-set(corpus_schemas $ENV{WIRESPAN_CORPUS}/schemas.binpb)
-if(DEFINED ENV{WIRESPAN_CORPUS} AND EXISTS ${corpus_schemas})
-  set(otlp opentelemetry/proto)
-  wirespan_generate(corpus_schemas DESCRIPTOR_SET ${corpus_schemas}
-    PROTOS google/protobuf/descriptor.proto mvt/vector_tile.proto onnx/onnx.proto
-           pprof/profile.proto ${otlp}/common/v1/common.proto ${otlp}/resource/v1/resource.proto
-           ${otlp}/metrics/v1/metrics.proto ${otlp}/collector/metrics/v1/metrics_service.proto
-           ${otlp}/trace/v1/trace.proto ${otlp}/collector/trace/v1/trace_service.proto)
-  target_link_libraries(differential_test PRIVATE corpus_schemas)
-  target_compile_definitions(differential_test PRIVATE WITH_CORPUS_SCHEMAS)
-endif()
+# The library as users compile it, for `tools/dev optimized`. Inlining is forced only here, and
+# makes each type several times as slow to compile. No other object in these programs may hold code
+# of the library: the linker could choose its copy.
+add_executable(optimized_wire_cases EXCLUDE_FROM_ALL
+  ../core/wire_cases_test.cpp ../support/cases.cpp)
+target_link_libraries(optimized_wire_cases PRIVATE case_headers)
+add_executable(optimized_differential EXCLUDE_FROM_ALL all_subjects.cpp ${tangle_check_sources})
+target_compile_definitions(optimized_differential PRIVATE TANGLE_ONLY)
+target_link_libraries(optimized_differential PRIVATE random_trials ${tangle_check_libraries})
+foreach(target optimized_wire_cases optimized_differential)
+  target_link_libraries(${target} PRIVATE test_support test_main)
+  target_compile_options(${target} PRIVATE -O2 -DNDEBUG -U_GLIBCXX_ASSERTIONS)
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endforeach()

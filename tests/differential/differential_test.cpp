@@ -1,13 +1,14 @@
-// wirespan beside libprotobuf. WIRESPAN_ROUNDS multiplies the number of random inputs, and
-// WIRESPAN_SEED gives other ones.
+// wirespan beside libprotobuf. WIRESPAN_ROUNDS multiplies the number of random inputs,
+// WIRESPAN_SEED gives other ones, and WIRESPAN_SUBJECT names the one type to try.
 #include <array>
 #include <cstdlib>
 #include <functional>
 
+#include "message_set.hpp"
 #include "random_wire.hpp"
 #include "subjects.hpp"
 #include "support/catch.hpp"
-#include "support/corpus.hpp"
+#include "support/files.hpp"
 
 namespace differential {
 namespace {
@@ -20,37 +21,25 @@ std::uint64_t setting(const char* name, std::uint64_t fallback) {
   return text != nullptr ? std::stoull(text) : fallback;
 }
 
-std::vector<Subject> all_subjects() {
-  std::vector<Subject> all;
-  for (const auto& some : {tangle_subjects(), wire_case_subjects(), tensorflow_subjects()}) {
-    all.insert(all.end(), some.begin(), some.end());
-  }
-  return all;
-}
-
-Subject subject_named(std::string_view name) {
-  for (const Subject& subject : all_subjects()) {
-    if (subject.name == name) return subject;
-  }
-  throw Mismatch("no subject is called " + std::string(name));
-}
-
 struct Trial {
   const Subject& subject;
   Oracle oracle;
   Dice dice;
+  std::uint64_t index;
   std::string input{};  ///< Shown on failure.
 };
 
 /// Runs `count` trials for each subject, and reports the shortest input that fails.
 void for_each_trial(std::uint64_t count, const std::function<void(Trial&)>& run) {
   const std::uint64_t first = setting("WIRESPAN_SEED", 0) << 32;
+  const char* const only = std::getenv("WIRESPAN_SUBJECT");
   for (const Subject& subject : all_subjects()) {
+    if (only != nullptr && subject.name != only) continue;
     std::string report;
     std::uint64_t failures = 0;
     std::size_t shortest = std::string::npos;
     for (std::uint64_t i = 0; i < count * setting("WIRESPAN_ROUNDS", 1); ++i) {
-      Trial trial{subject, Oracle::generated(subject.name), Dice(first + i)};
+      Trial trial{subject, Oracle::generated(subject.name), Dice(first + i), i};
       try {
         run(trial);
       } catch (const Mismatch& mismatch) {
@@ -81,12 +70,10 @@ class Tally {
 
 TEST_CASE("random messages agree in both directions") {
   for_each_trial(40, [](Trial& trial) {
-    const Oracle spelled = trial.oracle.fresh();
-    expect(spelled.merge(random_wire(spelled, trial.dice)), "random bytes are well-formed");
-    trial.input = spelled.canonical();
-    expect(trial.oracle.merge(trial.input), "libprotobuf reads its own bytes");
+    const Oracle oracle = settled(trial.oracle, random_wire(trial.oracle, trial.dice));
+    trial.input = oracle.canonical();
     trial.subject.read(trial.input);
-    trial.subject.build(trial.oracle);
+    trial.subject.build(oracle);
   });
 }
 
@@ -120,19 +107,26 @@ TEST_CASE("any spelling reads as libprotobuf reads it") {
 
 TEST_CASE("damaged input reads as libprotobuf reads it") {
   Tally tally;
+  std::size_t message_sets = 0;
   for_each_trial(300, [&](Trial& trial) {
-    if (trial.subject.name == message_set) return;
     trial.input = damaged(random_wire(trial.oracle, trial.dice, 12), trial.dice);
+    if (trial.subject.name == message_set) {
+      trial.subject.pieces(trial.input, trial.dice);
+      const Oddity oddity = oddity_of_message_set(trial.input);
+      if (oddity == Oddity::field_between_items) trial.subject.judge(trial.input);
+      if (oddity != Oddity::none) return;
+      ++message_sets;
+    }
     tally.add(trial.subject.read(trial.input));
   });
   CHECK(tally.share(Verdict::accepted) > 0.1);
   CHECK(tally.share(Verdict::rejected) > 0.3);
   CHECK(tally.share(Verdict::past_a_limit) < 0.01);
+  CHECK(message_sets > 150);
 }
 
 TEST_CASE("peek agrees with decode") {
   for_each_trial(200, [](Trial& trial) {
-    if (trial.subject.peek == nullptr) return;
     trial.input = random_wire(trial.oracle, trial.dice);
     if (trial.dice.one_in(3)) trial.input = damaged(trial.input, trial.dice);
     trial.subject.peek(trial.input, trial.dice);
@@ -148,56 +142,43 @@ TEST_CASE("edits and merges give libprotobuf's message") {
   });
 }
 
-TEST_CASE("the wire cases read as libprotobuf reads them") {
-  for (const support::WireCase& row : support::wire_cases()) {
-    if (row.message == "wirecases.p2.Need") continue;  // NeedBox holds it.
-    INFO(row.name);
-    CHECK((subject_named(row.message).read(row.input) == Verdict::accepted) ==
-          (row.verdict == "ok"));
-  }
+TEST_CASE("Writer writes what libprotobuf would") {
+  for_each_trial(60, [](Trial& trial) {
+    trial.input = random_wire(trial.oracle, trial.dice);
+    trial.subject.write(settled(trial.oracle, trial.input), trial.dice);
+  });
 }
 
-TEST_CASE("TensorFlow's requests and attributes encode back to the same bytes") {
-  if (support::skipped_without_corpus()) return;
-  std::size_t count = 0;
-  for (const support::CorpusFile& file : support::corpus_files()) {
-    if (file.path != "tensorflow/recv_tensor_requests.delimited" &&
-        file.path != "tensorflow/device_attributes.pb") {
-      continue;
-    }
-    const Subject subject = subject_named(file.message);
-    for (const std::string& bytes : file.messages) {
-      INFO(file.path << ", message " << count++);
-      REQUIRE(subject.read(bytes) == Verdict::accepted);
-      REQUIRE(subject.forward(bytes) == bytes);
-    }
-  }
-  CHECK(count == 281 + 1);
+TEST_CASE("output in pieces is the encoding, and borrows only what lasts") {
+  for_each_trial(60, [](Trial& trial) {
+    trial.input = random_wire(trial.oracle, trial.dice);
+    expect(trial.subject.pieces(trial.input, trial.dice), "random bytes are well-formed");
+  });
 }
 
-TEST_CASE("corpus files have libprotobuf's values") {
-  if (support::skipped_without_corpus()) return;
-  const std::vector<CorpusType> types = corpus_types();
-  std::size_t count = 0;
-  for (const support::CorpusFile& file : support::corpus_files()) {
-    // tests/streams compares TensorFlow's framed files.
-    if (file.framing != "none" && file.message.starts_with("tensorflow.")) continue;
-    INFO(file.path << " (if its type is not found, configure again with WIRESPAN_CORPUS set)");
-    const auto type = std::ranges::find(types, file.message, &CorpusType::name);
-    REQUIRE(type != types.end());
-    // The other schemas have no map, and only for maps does a DynamicMessage differ.
-    const Oracle oracle =
-        file.message.starts_with("tensorflow.")
-            ? Oracle::generated(file.message)
-            : Oracle::dynamic(file.message, support::read_corpus("schemas.binpb"));
-    for (const std::string& bytes : file.messages) {
-      const Oracle expected = oracle.fresh();
-      REQUIRE(expected.merge(bytes));
-      CHECK_NOTHROW(type->read(bytes, expected));
-      ++count;
+TEST_CASE("reflection reads and edits as libprotobuf's does") {
+  for_each_trial(40, [](Trial& trial) {
+    trial.input = random_wire(trial.oracle, trial.dice);
+    trial.subject.reflect(trial.input, trial.dice, 1 + trial.dice.below(16));
+  });
+}
+
+TEST_CASE("every reader and writer agrees on both sides of each size threshold") {
+  const std::vector<std::size_t>& sizes = sizes_near_thresholds();
+  for_each_trial(sizes.size(), [&](Trial& trial) {
+    trial.input = sized_wire(trial.oracle, trial.dice, sizes[trial.index % sizes.size()]);
+    if (trial.dice.one_in(3)) trial.input += random_wire(trial.oracle, trial.dice, 6);
+    const Oracle oracle = settled(trial.oracle, trial.input);
+    trial.subject.write(oracle, trial.dice);
+    expect(trial.subject.pieces(trial.input, trial.dice), "sized bytes are well-formed");
+    // These list every value many times over, so they take turns.
+    switch (trial.dice.below(4)) {
+      case 0: return trial.subject.build(oracle);
+      case 1: return trial.subject.reflect(trial.input, trial.dice, 2);
+      case 2: return void(trial.subject.peek(trial.input, trial.dice));
+      default: return void(trial.subject.read(trial.input));
     }
-  }
-  CHECK(count >= 17 + 40);
+  });
 }
 
 }  // namespace

@@ -302,4 +302,12 @@ void Oracle::list_into(Listing& out) const {
   out.close();
 }
 
+Oracle settled(const Oracle& type, std::string_view bytes) {
+  const Oracle spelled = type.fresh();
+  expect(spelled.merge(bytes), "the bytes are well-formed");
+  Oracle again = type.fresh();
+  expect(again.merge(spelled.canonical()), "libprotobuf reads its own bytes");
+  return again;
+}
+
 }  // namespace differential

@@ -79,4 +79,8 @@ struct Atom {
   Oracle message{};
 };
 
+/// The message in these well-formed bytes, once libprotobuf has written it and read it again. Its
+/// unknown fields are then spelled as it writes them.
+Oracle settled(const Oracle& type, std::string_view bytes);
+
 }  // namespace differential

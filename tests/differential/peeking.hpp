@@ -6,10 +6,13 @@
 
 #include "agreement.hpp"
 #include "dice.hpp"
+#include "selector.hpp"
+#include "support/guarded_buffer.hpp"
 
 namespace differential {
 
-/// At each level it takes the fields one by one, all at once or through `each`, or decodes.
+/// At each level it takes the fields one by one, all at once or through `each`, or decodes. Those
+/// of a wide message are taken in batches.
 class PeekWalk {
  public:
   PeekWalk(Listing& out, Dice& dice) : out_(out), dice_(dice) {}
@@ -34,15 +37,9 @@ class PeekWalk {
   std::optional<wirespan::Error> error;
 
  private:
-  template <class F>
-  static constexpr auto selector() {
-    if constexpr (F::oneof == nullptr) {
-      return F::pointer;
-    } else {
-      using Case = decltype((std::declval<typename F::Owner>().*F::pointer).which());
-      return static_cast<Case>(F::number);
-    }
-  }
+  /// An instance of `peek` for each field of a wider message would take minutes to compile.
+  static constexpr std::size_t narrow = 24;
+  static constexpr std::size_t batch_size = 20;
 
   template <class T>
   bool passed(const wirespan::Result<T>& result) {
@@ -52,15 +49,34 @@ class PeekWalk {
 
   template <class M, class... Fields>
   void fields(const wirespan::Peek<M>& message, wirespan::Table<Fields...>) {
-    if constexpr (sizeof...(Fields) > 1) {
-      if (dice_.one_in(3)) {
-        const auto all = message.template get<selector<Fields>()...>();
-        if (!passed(all)) return;
-        return std::apply(
-            [this](const auto&... held) { ((out_.field(Fields::name), member(held)), ...); }, *all);
+    if constexpr (sizeof...(Fields) > narrow) {
+      batches<0, std::tuple<Fields...>>(message, std::make_index_sequence<batch_size>());
+    } else {
+      if constexpr (sizeof...(Fields) > 1) {
+        if (dice_.one_in(3)) return together<Fields...>(message);
       }
+      (field<Fields>(message), ...);
     }
-    (field<Fields>(message), ...);
+  }
+
+  /// Takes the fields from `First` on. No batch has only one, which would not give a tuple.
+  template <std::size_t First, class Fields, class M, std::size_t... I>
+  void batches(const wirespan::Peek<M>& message, std::index_sequence<I...>) {
+    together<std::tuple_element_t<First + I, Fields>...>(message);
+    constexpr std::size_t next = First + sizeof...(I);
+    constexpr std::size_t left = std::tuple_size_v<Fields> - next;
+    if constexpr (left != 0) {
+      constexpr std::size_t size = left <= narrow ? left : batch_size;
+      batches<next, Fields>(message, std::make_index_sequence<size>());
+    }
+  }
+
+  template <class... Fields, class M>
+  void together(const wirespan::Peek<M>& message) {
+    const auto all = message.template get<selector<Fields>()...>();
+    if (!passed(all)) return;
+    std::apply([this](const auto&... held) { ((out_.field(Fields::name), member(held)), ...); },
+               *all);
   }
 
   template <class F, class M>
@@ -106,8 +122,7 @@ class PeekWalk {
 
 /// Where `decode` succeeds, `peek` gives the same values; and `Peek::decode` has its verdict.
 template <wirespan::Message M>
-bool expect_peek_agrees(std::string_view input, Dice& dice) {
-  const std::vector<char> bytes(input.begin(), input.end());
+bool expect_peek_agrees_in_place(std::string_view bytes, Dice& dice) {
   const wirespan::DecodeOptions options{.partial = dice.one_in(2), .extensions = known_to<M>};
   const wirespan::Error ours = wirespan::peek<M>(bytes).decode(options).error();
   const wirespan::Error theirs = wirespan::decode<M>(bytes, options).error();
@@ -125,6 +140,15 @@ bool expect_peek_agrees(std::string_view input, Dice& dice) {
     expect_same(peeked.text, list(*whole, Way::iterating, false).text, "the peeked values");
   }
   return whole.has_value();
+}
+
+/// The same against each guard page. Returns whether the bytes were good.
+template <wirespan::Message M>
+bool expect_peek_agrees(std::string_view input, Dice& dice) {
+  bool good = false;
+  support::at_each_guard(
+      input, [&](std::string_view bytes) { good = expect_peek_agrees_in_place<M>(bytes, dice); });
+  return good;
 }
 
 }  // namespace differential

@@ -4,6 +4,7 @@
 #include <google/protobuf/descriptor.pb.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace differential {
 namespace {
@@ -97,14 +98,72 @@ class Speller {
     return bytes;
   }
 
+  std::string sized(const pb::Descriptor& type, std::size_t size, std::size_t depth) {
+    std::vector<const Field*> fields = all_fields(type);
+    std::erase_if(fields, [&](const Field* field) {
+      if (field->message_type() != nullptr) return depth == 3;
+      return wire_type_of(*field) != delimited && !field->is_packable();
+    });
+    if (type.options().message_set_wire_format()) {
+      const Field& field = *fields[dice_.below(fields.size())];
+      return item_of(field.number(), sized(*field.message_type(), size, depth + 1));
+    }
+    if (fields.empty() || dice_.one_in(12)) return wrap(900, delimited, std::string(size, 'u'));
+
+    const Field& field = *fields[dice_.below(fields.size())];
+    const WireType wire_type = wire_type_of(field);
+    if (field.is_packable()) return wrap(field.number(), delimited, sized_run(field, size));
+    if (field.is_repeated() && size <= most_elements && dice_.one_in(3)) {
+      std::string elements;
+      for (; size != 0; --size) elements += wrap(field.number(), wire_type, "");
+      return elements;
+    }
+    if (field.message_type() != nullptr) {
+      return wrap(field.number(), wire_type, sized(*field.message_type(), size, depth + 1));
+    }
+    std::string text = wrap(field.number(), wire_type, sized_text(size));
+    // With an undeclared value, the whole entry of a long key becomes an unknown field.
+    if (type.options().map_entry() && field.number() == 1) text += record(*type.field(1), depth);
+    return text;
+  }
+
  private:
+  static constexpr std::size_t most_elements = 300;
+
+  std::string sized_text(std::size_t size) {
+    std::string text;
+    const bool ascii = dice_.one_in(2);
+    while (text.size() < size) {
+      const std::uint64_t letter = dice_.bits() % 27;
+      const bool wide = letter == 26 && !ascii && text.size() + 3 <= size;
+      text += wide ? "€" : std::string(1, static_cast<char>('a' + letter));
+    }
+    return text;
+  }
+
+  /// Numbers of a fixed width may pass `size` by part of one.
+  std::string sized_run(const Field& field, std::size_t size) {
+    std::string run;
+    while (run.size() < size) {
+      const std::string value = value_of(field, 0);
+      const bool fits = wire_type_of(field) != varint || run.size() + value.size() <= size;
+      run += fits ? value : "\1";
+    }
+    return run;
+  }
+
   bool oddly() { return dice_.one_in(rarity_); }
 
-  std::vector<const Field*> favourites(const pb::Descriptor& type) const {
+  static std::vector<const Field*> all_fields(const pb::Descriptor& type) {
     std::vector<const Field*> fields;
     type.file()->pool()->FindAllExtensions(&type, &fields);
     for (int i = 0; i < type.field_count(); ++i) fields.push_back(type.field(i));
     std::ranges::sort(fields, {}, &Field::number);
+    return fields;
+  }
+
+  std::vector<const Field*> favourites(const pb::Descriptor& type) const {
+    std::vector<const Field*> fields = all_fields(type);
     if (fields.size() <= 4) return fields;
     std::erase_if(fields, [&](const Field* field) {
       const std::size_t odds = field->message_type() != nullptr ? 1 : 1 + fields.size() / 16;
@@ -164,12 +223,14 @@ class Speller {
     return wrap(field.number(), delimited, run);
   }
 
-  /// libprotobuf knows the two tags inside an item only in their shortest form.
   std::string item(const Field& field, std::size_t depth) {
     const bool unknown = oddly();
-    const std::string id =
-        '\x10' + spell(unknown ? 77 : static_cast<std::uint64_t>(field.number()), 5);
-    const std::string value = value_of(field, depth);
+    return item_of(unknown ? 77 : field.number(), value_of(field, depth));
+  }
+
+  /// libprotobuf knows the two tags inside an item only in their shortest form.
+  std::string item_of(int type_id, const std::string& value) {
+    const std::string id = '\x10' + spell(static_cast<std::uint64_t>(type_id), 5);
     const std::string payload = '\x1a' + spell(value.size(), 5) + value;
     return wrap(1, group, dice_.one_in(4) ? payload + id : id + payload);
   }
@@ -219,6 +280,28 @@ Atom random_value(const Oracle& owner, std::uint32_t number, Dice& dice) {
 
 std::string random_wire(const Oracle& type, Dice& dice, std::size_t records) {
   return Speller(dice, records).message(type.type(), 0);
+}
+
+const std::vector<std::size_t>& sizes_near_thresholds() {
+  static const std::vector<std::size_t> sizes = [] {
+    // Short copies and vector widths; lengths of two and three bytes; long text and the sizes that
+    // the quick encoder remembers; an arena's first block; large payloads and the first try.
+    constexpr std::size_t thresholds[] = {16, 32, 48, 64, 128, 16384, 256, 512, 1024};
+    std::vector<std::size_t> near;
+    for (const std::size_t threshold : thresholds) {
+      for (std::size_t size = threshold - 8; size <= threshold + 1; ++size) near.push_back(size);
+    }
+    return near;
+  }();
+  return sizes;
+}
+
+std::size_t size_near_a_threshold(Dice& dice) {
+  return sizes_near_thresholds()[dice.below(sizes_near_thresholds().size())];
+}
+
+std::string sized_wire(const Oracle& type, Dice& dice, std::size_t size) {
+  return Speller(dice, 0).sized(type.type(), size, 0);
 }
 
 std::string damaged(std::string bytes, Dice& dice) {

@@ -3,7 +3,10 @@
 
 #include "editing.hpp"
 #include "peeking.hpp"
+#include "pieces.hpp"
+#include "reflecting.hpp"
 #include "subjects.hpp"
+#include "writing.hpp"
 
 namespace differential {
 
@@ -22,18 +25,18 @@ Verdict expect_same_verdict_alone(std::string_view input) {
   return expect_same_verdict<M>({exact.data(), exact.size()}, oracle_for<M>());
 }
 
-/// `Peeks` costs an instance of `peek` for every field of every type that an `M` can hold.
-template <wirespan::Message M, bool Peeks = true>
+template <wirespan::Message M>
 Subject subject() {
-  Subject made{wirespan::type_name<M>,
-               expect_same_verdict_alone<M>,
-               expect_same_reading<M>,
-               expect_same_building<M>,
-               expect_same_edits<M>,
-               nullptr,
-               [](std::string_view bytes) { return encoded(decoded<M>(bytes)); }};
-  if constexpr (Peeks) made.peek = expect_peek_agrees<M>;
-  return made;
+  return {.name = wirespan::type_name<M>,
+          .judge = expect_same_verdict_alone<M>,
+          .read = expect_same_reading<M>,
+          .build = expect_same_building<M>,
+          .edit = expect_same_edits<M>,
+          .reflect = expect_same_reflection<M>,
+          .write = expect_same_writing<M>,
+          .peek = expect_peek_agrees<M>,
+          .pieces = expect_same_pieces<M>,
+          .forward = [](std::string_view bytes) { return encoded(decoded<M>(bytes)); }};
 }
 
 }  // namespace differential

@@ -18,23 +18,21 @@ struct Subject {
   Verdict (*read)(std::string_view bytes);
   void (*build)(const Oracle& oracle);
   void (*edit)(std::string_view bytes, Dice& dice, std::size_t count);
-  /// May be null. Returns whether the bytes were good.
+  void (*reflect)(std::string_view bytes, Dice& dice, std::size_t count);
+  void (*write)(const Oracle& oracle, Dice& dice);
+  /// These two take any bytes, and return whether they were good.
   bool (*peek)(std::string_view bytes, Dice& dice);
+  bool (*pieces)(std::string_view bytes, Dice& dice);
   std::string (*forward)(std::string_view bytes);  ///< Decodes and encodes.
 };
 
 /// `expect_survives` for tangle.Knot.
 void expect_knot_survives(std::string_view bytes, const std::function<void()>& change);
 
-/// A type of the corpus.
-struct CorpusType {
-  std::string_view name;
-  void (*read)(std::string_view bytes, const Oracle& oracle);
-};
-
 std::vector<Subject> tangle_subjects();
 std::vector<Subject> wire_case_subjects();
 std::vector<Subject> tensorflow_subjects();
-std::vector<CorpusType> corpus_types();
+/// Those that this program was built with.
+std::vector<Subject> all_subjects();
 
 }  // namespace differential

@@ -8,7 +8,7 @@ template struct wirespan::Codec<tangle::wire::Plain>;
 namespace differential {
 
 std::vector<Subject> tangle_subjects() {
-  return {subject<Knot>(), subject<Plain>(), subject<Need>(), subject<Bag, false>()};
+  return {subject<Knot>(), subject<Plain>(), subject<Need>(), subject<Bag>()};
 }
 
 void expect_knot_survives(std::string_view bytes, const std::function<void()>& change) {

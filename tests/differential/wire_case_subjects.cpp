@@ -16,7 +16,7 @@ template <>
 inline constexpr wirespan::Extensions known_to<p2::All::Grp> = known_to<p2::All>;
 
 std::vector<Subject> wire_case_subjects() {
-  return {subject<p2::All, false>(), subject<p2::NeedBox>(), subject<p3::All, false>()};
+  return {subject<p2::All>(), subject<p2::NeedBox>(), subject<p3::All>()};
 }
 
 }  // namespace differential

@@ -61,14 +61,45 @@ bool run_peek(std::string_view input) {
   return subject.peek(input, dice);
 }
 
+/// Edits add levels, which must stay within the limits.
+bool is_shallow_knot(std::string_view input) {
+  return wirespan::validate<Knot>(input,
+                                  {.partial = true, .max_depth = 10, .extensions = known_to<Knot>})
+      .has_value();
+}
+
+/// Inputs are short, so the script may add a payload near a size threshold.
+std::string with_payload(std::string_view knot, Dice& dice) {
+  std::string bytes(knot);
+  if (dice.one_in(2)) bytes += sized_wire(oracle_for<Knot>(), dice, size_near_a_threshold(dice));
+  return bytes;
+}
+
 bool run_edit(std::string_view input) {
   Dice dice = take_script(input);
-  // Edits add levels, which must stay within the limits.
-  const wirespan::DecodeOptions shallow{
-      .partial = true, .max_depth = 10, .extensions = known_to<Knot>};
-  if (!wirespan::validate<Knot>(input, shallow)) return false;
+  if (!is_shallow_knot(input)) return false;
   tangle_subjects()[0].edit(input, dice, 1 + dice.below(6));
   return true;
+}
+
+bool run_reflect(std::string_view input) {
+  Dice dice = take_script(input);
+  if (!is_shallow_knot(input)) return false;
+  const std::string bytes = with_payload(input, dice);
+  tangle_subjects()[0].reflect(bytes, dice, 1 + dice.below(6));
+  return true;
+}
+
+bool run_writer(std::string_view input) {
+  Dice dice = take_script(input);
+  if (!is_shallow_knot(input)) return false;
+  tangle_subjects()[0].write(settled(oracle_for<Knot>(), with_payload(input, dice)), dice);
+  return true;
+}
+
+bool run_pieces(std::string_view input) {
+  Dice dice = take_script(input);
+  return tangle_subjects()[0].pieces(with_payload(input, dice), dice);
 }
 
 bool run_changed(std::string_view input) {
@@ -183,11 +214,11 @@ std::string seed_streams(Dice& dice) {
 }  // namespace
 
 std::vector<Target> binary_targets() {
-  return {{"decode", run_decode, seed_message},
-          {"peek", run_peek, seed_scripted_message},
-          {"edit", run_edit, seed_scripted_knot},
-          {"changed", run_changed, seed_scripted_knot},
-          {"streams", run_streams, seed_streams}};
+  return {
+      {"decode", run_decode, seed_message},         {"peek", run_peek, seed_scripted_message},
+      {"edit", run_edit, seed_scripted_knot},       {"reflect", run_reflect, seed_scripted_knot},
+      {"writer", run_writer, seed_scripted_knot},   {"pieces", run_pieces, seed_scripted_knot},
+      {"changed", run_changed, seed_scripted_knot}, {"streams", run_streams, seed_streams}};
 }
 
 }  // namespace fuzz

@@ -12,6 +12,7 @@
 
 #include "differential/agreement.hpp"
 #include "differential/tangle.hpp"
+#include "support/guarded_buffer.hpp"
 #include "targets.hpp"
 
 namespace fuzz {
@@ -92,13 +93,11 @@ bool expect_reads_back(const M& message) {
 
 template <class Format, class M>
 bool check_text(std::string_view text, bool lenient) {
-  const std::vector<char> exact(text.begin(), text.end());
-  const auto parsed =
-      Format::template parse<M>({exact.data(), exact.size()}, {.ignore_unknown_fields = lenient,
-                                                               .merge = lenient,
-                                                               .partial = lenient,
-                                                               .extensions = known_to<M>,
-                                                               .types = packable});
+  const auto parsed = Format::template parse<M>(text, {.ignore_unknown_fields = lenient,
+                                                       .merge = lenient,
+                                                       .partial = lenient,
+                                                       .extensions = known_to<M>,
+                                                       .types = packable});
   if (!parsed) return expect(!parsed.error().message().empty(), "an error has a message"), false;
   const M& message = **parsed;
   const std::string bytes = encoded(message);
@@ -117,14 +116,23 @@ bool check_bytes(std::string_view bytes) {
 }
 
 template <class Format>
-bool run(std::string_view input) {
-  switch (take_choice(input, root_count)) {
+bool check_as(std::size_t root, std::string_view input) {
+  switch (root) {
     case knot_text: return check_text<Format, Knot>(input, false);
     case lenient_knot_text: return check_text<Format, Knot>(input, true);
     case any_text: return check_text<Format, known::Any>(input, false);
     case knot_bytes: return check_bytes<Format, Knot>(input);
     default: return check_bytes<Format, known::Any>(input);
   }
+}
+
+template <class Format>
+bool run(std::string_view input) {
+  const std::size_t root = take_choice(input, root_count);
+  bool good = false;
+  support::at_each_guard(input,
+                         [&](std::string_view bytes) { good = check_as<Format>(root, bytes); });
+  return good;
 }
 
 template <class Format>

@@ -23,6 +23,18 @@ TEST_CASE("every fuzz target holds on its seeds, whole and damaged") {
   }
 }
 
+TEST_CASE("text and JSON need no padding, whole or cut") {
+  for (const fuzz::Target& target : fuzz::format_targets()) {  // They read against guard pages.
+    for (std::uint64_t i = 0; i < 40; ++i) {
+      fuzz::Dice dice(i);
+      for (std::string input = target.seed(dice).substr(0, 300); !input.empty(); input.pop_back()) {
+        INFO(target.name << ' ' << support::to_hex(input));
+        REQUIRE_NOTHROW(target.run(input));
+      }
+    }
+  }
+}
+
 TEST_CASE("what the fuzzers found stays fixed") {
   const std::vector<fuzz::Target> targets = fuzz::all_targets();
   std::istringstream rows(support::read_file(support::source_path("tests/fuzz/findings.tsv")));

@@ -13,7 +13,10 @@ const fuzz::Target& chosen_target() {
     for (const fuzz::Target& target : fuzz::all_targets()) {
       if (name != nullptr && target.name == name) return target;
     }
-    std::fputs("set WIRESPAN_FUZZ_TARGET to a target that tests/fuzz/run lists\n", stderr);
+    std::fputs("set WIRESPAN_FUZZ_TARGET to one of these:\n", stderr);
+    for (const fuzz::Target& target : fuzz::all_targets()) {
+      std::fprintf(stderr, "  %s\n", std::string(target.name).c_str());
+    }
     std::_Exit(2);
   }();
   return chosen;
@@ -22,6 +25,12 @@ const fuzz::Target& chosen_target() {
 }  // namespace
 
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t max_size);
+
+/// Refuses a wrong name before any input is blamed for it.
+extern "C" int LLVMFuzzerInitialize(int*, char***) {
+  chosen_target();
+  return 0;
+}
 
 /// Now and then it starts from a fresh good input, so there are no seed files to keep.
 extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t max_size,

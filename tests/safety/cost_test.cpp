@@ -1,4 +1,5 @@
 // Hard shapes give libprotobuf's values or a clear refusal, under caps on time, memory and stack.
+// How their cost grows is judged in tests/growth.
 #include <sys/mman.h>
 
 #include <wirespan/text.hpp>
@@ -61,7 +62,7 @@ TEST_CASE("the caps stop a job that passes them") {
       {.cpu_seconds = 1}));
 }
 
-TEST_CASE("many pieces, elements, entries and unknown fields are read right") {
+TEST_CASE("many fragments, elements, entries and unknown fields are read right") {
   const auto entry = [](std::size_t key) {
     return nested(shade_of, nested(1, std::to_string(key * 7919 % many)) + number(2, key % 2));
   };
@@ -79,7 +80,7 @@ TEST_CASE("sub-messages may be split at 16 levels and no more") {
   STATIC_REQUIRE(limit == 16);
   CHECK(reads_right(repeated(many / 100, deep(limit, left, number(steps, 1), nested))));
   CHECK(is_refused(repeated(2, deep(limit + 1, left, "", nested)), ErrorCode::too_fragmented));
-  // The count starts again inside a message that is in one piece.
+  // The count starts again inside a message that is not split.
   const std::string split = repeated(2, deep(limit, left, number(steps, 1), nested));
   CHECK(reads_right(repeated(2, deep(limit, left, nested(list, split), nested))));
 }
@@ -96,9 +97,9 @@ TEST_CASE("a tree that is split at every level is refused before it costs much")
 }
 
 TEST_CASE("a part of a message that was accepted can be encoded alone") {
-  // Its pieces lie far apart, in bytes that its own size says nothing of.
-  const std::string piece = nested(left, nested(list, nested(need, number(1, 1))));
-  const std::string bytes = piece + repeated(many * 2, number(count, 2)) + piece;
+  // Its fragments lie far apart, in bytes that its own size says nothing of.
+  const std::string fragment = nested(left, nested(list, nested(need, number(1, 1))));
+  const std::string bytes = fragment + repeated(many * 2, number(count, 2)) + fragment;
   const Knot whole = decoded<Knot>(bytes);
   CHECK(wirespan::encode_to<std::string>(Knot{.left = whole.left}).error().message() == "no error");
   CHECK(wirespan::encode_to<std::string>(whole.left()).error().message() == "no error");

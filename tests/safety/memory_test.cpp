@@ -52,6 +52,19 @@ TEST_CASE("input needs no padding, whole or cut") {
   });
 }
 
+TEST_CASE("peek needs no padding, whole or cut") {
+  for (const Subject& subject : tangle_subjects()) {
+    for (std::uint64_t seed = 0; seed < 25; ++seed) {
+      Dice dice(seed);
+      std::string bytes = random_wire(Oracle::generated(subject.name), dice, 12);
+      for (; !bytes.empty(); bytes.pop_back()) {
+        INFO(subject.name << ' ' << support::to_hex(bytes));
+        REQUIRE_NOTHROW(subject.peek(bytes, dice));  // It reads against guard pages.
+      }
+    }
+  }
+}
+
 TEST_CASE("encoding into a buffer of every size writes nothing outside it") {
   const support::GuardedBuffer memory(largest_input);
   const auto try_every_size = [&](const Knot& knot, bool canonical) {

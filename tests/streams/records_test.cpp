@@ -119,7 +119,8 @@ TEST_CASE("CRC32C has the standard's values on every path") {
   }
 }
 
-TEST_CASE("framed corpus files read at any chunking, and are written back byte for byte") {
+TEST_CASE("framed corpus files read at any chunking, and are written back byte for byte",
+          "[corpus]") {
   if (support::skipped_without_corpus()) return;
   int tried = 0;
   for (const support::CorpusFile& file : support::corpus_files()) {

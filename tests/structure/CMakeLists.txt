@@ -1,13 +1,31 @@
+# Nothing here runs the library.
+if(sanitized)
+  return()
+endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-# CMake makes one source file for each header of this set, and `tools/dev lint headers` compiles them.
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
-add_library(headers INTERFACE)
-target_sources(headers INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
-               FILES ${headers})
-target_link_libraries(headers INTERFACE wirespan::absl wirespan::grpc wirespan::json
-                      wirespan::text_parser protobuf::libprotobuf)
-set_target_properties(headers PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
+# `tools/dev lint headers` compiles one source file for each header.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
+     ${PROJECT_SOURCE_DIR}/include/*.hpp)
+foreach(kind written shipped)
+  add_library(${kind}_headers OBJECT EXCLUDE_FROM_ALL)
+  target_link_libraries(${kind}_headers PRIVATE wirespan::absl wirespan::grpc wirespan::json
+                        wirespan::text_parser protobuf::libprotobuf)
+  set_target_properties(${kind}_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endforeach()
+foreach(header IN LISTS headers)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "#include <${header}>\n")
+  if(header MATCHES "\\.wirespan\\.hpp$")
+    target_sources(shipped_headers PRIVATE ${source})
+  else()
+    target_sources(written_headers PRIVATE ${source})
+  endif()
+endforeach()
+# Each of them begins by including it, and parsing it is most of their cost.
+target_precompile_headers(shipped_headers PRIVATE <wirespan/schema.hpp>)
+add_custom_target(headers_alone)
+add_dependencies(headers_alone written_headers shipped_headers)
 
 # `tools/dev demo` needs no CMake. This target only brings the demo under clang-tidy.
 file(GLOB demo_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/demo/*.cpp)

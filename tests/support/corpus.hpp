@@ -1,9 +1,13 @@
 // The corpus of real files, which not everyone has:
 //
-//   if (support::skipped_without_corpus()) return;
-//   const std::string bytes = support::read_corpus("tensorflow/device_attributes.pb");
+//   TEST_CASE("...", "[corpus]") {
+//     if (support::skipped_without_corpus()) return;
+//     const std::string bytes = support::read_corpus("tensorflow/device_attributes.pb");
+//
+// The tag gives such tests an entry of their own in ctest, which can then show them as skipped.
 #pragma once
 
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -15,6 +19,7 @@ namespace support {
 
 /// True, with a line in the test's output, if there is no corpus.
 inline bool skipped_without_corpus() {
+  if (std::getenv("WIRESPAN_UNTAGGED") != nullptr) FAIL("this test needs the tag [corpus]");
   if (corpus_path("")) return false;
   WARN("skipped: WIRESPAN_CORPUS is not set");
   return true;

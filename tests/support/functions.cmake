@@ -1,23 +1,57 @@
-# wirespan_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABELS <label>...] [OPTIMIZE]
-#                   [COUNT_STEPS])
+# wirespan_add_test(<name> SOURCES <file>... [LIBRARIES <target>...] [LABELS <label>...]
+#                   [OPTIMIZE] [UNITY] [COUNT_STEPS])
 #
 # One Catch2 program and its ctest entry, both called <name>. It links wirespan, Catch2's main and
-# tests/support, and runs in the root of the checkout. OPTIMIZE builds it at -O2 in any
-# configuration. The label `compile` marks a test that only drives the compiler or protoc, which the
-# sanitizer run leaves out. COUNT_STEPS makes "support/steps.hpp" count the code of SOURCES, which
-# must then instantiate their own codecs: those of `test_schemas` are not counted.
+# tests/support, and runs in the root of the checkout. Tests with the tag [corpus] are the entry
+# <name>.corpus instead. The label `compile` marks a test that only drives the compiler or protoc,
+# which the sanitizer run leaves out.
+#
+#   OPTIMIZE     builds it at -O2 in any configuration.
+#   UNITY        compiles SOURCES as one file, so that they share their headers and templates.
+#                Their own names must differ, and each must still include what it needs.
+#   COUNT_STEPS  makes "support/steps.hpp" count the code of SOURCES, which must then instantiate
+#                their own codecs: those of `test_schemas` are not counted.
 function(wirespan_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMIZE;COUNT_STEPS" "" "SOURCES;LIBRARIES;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMIZE;UNITY;COUNT_STEPS" "" "SOURCES;LIBRARIES;LABELS")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE test_support test_main ${arg_LIBRARIES})
   if(arg_OPTIMIZE AND NOT MSVC)
     target_compile_options(${name} PRIVATE -O2)
   endif()
+  if(arg_UNITY)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # Outside the main file, g++ takes a test's anonymous namespace for a header's.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
   if(arg_COUNT_STEPS)
     target_compile_options(${name} PRIVATE -fsanitize-coverage=trace-pc)
   endif()
-  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
+
+  set(tests "")
+  set(tagged "")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source)
+    if(EXISTS ${source})
+      file(READ ${source} text)
+      string(REGEX MATCHALL "TEST_CASE" found "${text}")
+      list(APPEND tests ${found})
+      string(REGEX MATCHALL "\"\\[corpus\\]\"" found "${text}")
+      list(APPEND tagged ${found})
+    endif()
+  endforeach()
+  list(LENGTH tests tests)
+  list(LENGTH tagged tagged)
+  set(common WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} TIMEOUT 900)
+  if(tagged GREATER 0)
+    add_test(NAME ${name}.corpus COMMAND ${name} [corpus])
+    set_tests_properties(${name}.corpus PROPERTIES ${common} LABELS "${arg_LABELS}"
+      SKIP_REGULAR_EXPRESSION "skipped: WIRESPAN_CORPUS is not set")
+  endif()
+  if(tagged EQUAL 0 OR tests GREATER tagged)
+    add_test(NAME ${name} COMMAND ${name} ~[corpus])
+    set_tests_properties(${name} PROPERTIES ${common} LABELS "${arg_LABELS}"
+      ENVIRONMENT WIRESPAN_UNTAGGED=1)
+  endif()
 endfunction()
 
 # wirespan_add_oracle(<name> PROTOS <file>... IMPORT_DIRS <dir>...)
@@ -58,6 +92,16 @@ function(wirespan_add_oracle name)
   add_library(${name} STATIC EXCLUDE_FROM_ALL ${oracle_sources})
   set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${out_dir}
                         EXPORT_COMPILE_COMMANDS OFF)
+  if(Protobuf_VERSION VERSION_LESS 4)
+    # As one file they compile several times faster. Each source has two static arrays, which these
+    # macros give names of their own.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+      UNITY_BUILD_UNIQUE_ID file_default_instances
+      UNITY_BUILD_CODE_BEFORE_INCLUDE "
+#define ORACLE_PASTE(a, b) a##b
+#define ORACLE_NAME(a, b) ORACLE_PASTE(a, b)
+#define schemas ORACLE_NAME(schemas_, file_default_instances)")
+  endif()
   if(NOT MSVC)
     target_compile_options(${name} PRIVATE -w -O0 -g0 -fno-sanitize=all)
   endif()

@@ -4,10 +4,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <new>
 #include <span>
+#include <string_view>
 
 namespace support {
 
@@ -34,5 +36,16 @@ class GuardedBuffer {
   std::size_t size_;
   std::uint8_t* data_ = nullptr;
 };
+
+/// Calls `use(std::string_view)` with a copy of the bytes against each of the two guard pages.
+void at_each_guard(std::string_view bytes, auto use) {
+  const GuardedBuffer memory(bytes.size() + 1);
+  for (const std::span<std::uint8_t> room :
+       {memory.first(bytes.size()), memory.last(bytes.size())}) {
+    char* const copy = reinterpret_cast<char*>(room.data());
+    std::ranges::copy(bytes, copy);
+    use(std::string_view(copy, bytes.size()));
+  }
+}
 
 }  // namespace support

@@ -95,7 +95,7 @@ bool check_as_one_of(const support::CorpusFile& file, pb::Message& theirs) {
 
 }
 
-TEST_CASE("every unframed corpus file survives text and JSON") {
+TEST_CASE("every unframed corpus file survives text and JSON", "[corpus]") {
   if (support::skipped_without_corpus()) return;
   Oracle oracle;
   std::size_t count = 0;
@@ -116,7 +116,7 @@ TEST_CASE("every unframed corpus file survives text and JSON") {
 
 #else
 
-TEST_CASE("every unframed corpus file survives text and JSON") {
+TEST_CASE("every unframed corpus file survives text and JSON", "[corpus]") {
   if (support::skipped_without_corpus()) return;
   FAIL("WIRESPAN_CORPUS was not set when this build was configured: configure it again");
 }

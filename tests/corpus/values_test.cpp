@@ -1,7 +1,9 @@
+// The values in real files, against libprotobuf's.
 #include <wirespan/tensorflow/core/protobuf/saved_model.wirespan.hpp>
 #include <wirespan/tensorflow/core/protobuf/worker.wirespan.hpp>
 
-#include "agreement.hpp"
+#include "differential/agreement.hpp"
+#include "support/corpus.hpp"
 
 // These are generated only where the corpus is at hand.
 #if defined(WITH_CORPUS_SCHEMAS)
@@ -16,14 +18,17 @@
 namespace differential {
 namespace {
 
+struct CorpusType {
+  std::string_view name;
+  void (*read)(std::string_view bytes, const Oracle& oracle);
+};
+
 template <wirespan::Message M>
 CorpusType corpus_type() {
   return {wirespan::type_name<M>, [](std::string_view bytes, const Oracle& oracle) {
             expect_same_values(must(wirespan::decode<M>(bytes), "decode"), oracle);
           }};
 }
-
-}  // namespace
 
 std::vector<CorpusType> corpus_types() {
   namespace tf = tensorflow::wire;
@@ -46,4 +51,30 @@ std::vector<CorpusType> corpus_types() {
   };
 }
 
+TEST_CASE("corpus files have libprotobuf's values", "[corpus]") {
+  if (support::skipped_without_corpus()) return;
+  const std::vector<CorpusType> types = corpus_types();
+  std::size_t count = 0;
+  for (const support::CorpusFile& file : support::corpus_files()) {
+    // tests/streams compares TensorFlow's framed files.
+    if (file.framing != "none" && file.message.starts_with("tensorflow.")) continue;
+    INFO(file.path << " (if its type is not found, configure again with WIRESPAN_CORPUS set)");
+    const auto type = std::ranges::find(types, file.message, &CorpusType::name);
+    REQUIRE(type != types.end());
+    // The other schemas have no map, and only for maps does a DynamicMessage differ.
+    const Oracle oracle =
+        file.message.starts_with("tensorflow.")
+            ? Oracle::generated(file.message)
+            : Oracle::dynamic(file.message, support::read_corpus("schemas.binpb"));
+    for (const std::string& bytes : file.messages) {
+      const Oracle expected = oracle.fresh();
+      REQUIRE(expected.merge(bytes));
+      CHECK_NOTHROW(type->read(bytes, expected));
+      ++count;
+    }
+  }
+  CHECK(count >= 17 + 40);
+}
+
+}  // namespace
 }  // namespace differential
