@@ -4,23 +4,27 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
 
 permissions:
   contents: read
 
 jobs:
-  dev:
-    name: tools/dev ${{ matrix.command }}
+  checks:
+    # Both commands include the demo's test.
+    name: ${{ matrix.command }}
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 45
+    timeout-minutes: 180
     strategy:
-      fail-fast: false
       matrix:
-        command: [demo, test, conformance, sanitize, fuzz 30, platforms, meson, packaging, lint]
+        command:
+          - ${{ (github.event_name == 'push' || github.event_name == 'pull_request') && '.ci/run' || 'tools/dev all' }}
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git npm
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: tools/dev ${{ matrix.command }}
+      - run: ${{ matrix.command }}

@@ -2,6 +2,8 @@
 # Part of tools/dev: the commands that build and run.
 : "${root:?}"
 newest_protobuf=libprotobuf=7.35.1
+conformance_runtime=$WIRESPAN_CACHE/conformance-runtime
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 
 # step TITLE COMMAND...: runs the command, and says how long it took.
 step() {
@@ -11,7 +13,8 @@ step() {
   printf '== %s: %d s\n' "$title" $((SECONDS - start))
 }
 
-# Configures a preset of the whole suite, with the newest protoc and the runner where there are any.
+# configure_suite PRESET [CMAKE ARGUMENT...]: configures a preset of the whole suite, with the newest
+# protoc and the runner where there are any.
 configure_suite() {
   local protoc='' conformance=''
   if from_conda "$newest_protobuf"; then
@@ -21,10 +24,12 @@ configure_suite() {
     say "the tests of editions are left out: their protoc is installed by micromamba"
   fi
   cmake --preset "$1" -DWIRESPAN_NEWEST_PROTOC="$protoc" \
-    -DWIRESPAN_CONFORMANCE_DIR="$conformance" >/dev/null
+    -DWIRESPAN_CONFORMANCE_DIR="$conformance" "${@:2}" >/dev/null
 }
 
+# .ci/run sets WIRESPAN_SUITE_IS_BUILT, as two builds must not run in one folder at once.
 build_plugin() {
+  [[ -z ${WIRESPAN_SUITE_IS_BUILT:-} ]] || return 0
   need_suite
   configure_suite test
   cmake --build --preset test --target protoc-gen-wirespan
@@ -67,37 +72,68 @@ dev_test() {
   [[ -n ${WIRESPAN_CORPUS:-} ]] || say "the corpus tests were skipped: WIRESPAN_CORPUS is not set"
 }
 
+dev_optimized() {
+  need_suite
+  configure_suite test
+  step "build at -O2" cmake --build --preset test --target optimized_differential optimized_wire_cases
+  build/test/tests/differential/optimized_wire_cases
+  build/test/tests/differential/optimized_differential
+}
+
+need_conda_compiler() {
+  # The programs run on the system's C library, so they must be linked against one that is no newer.
+  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.28 "$@"
+}
+
+dev_newest_protobuf() {
+  need_conda_compiler || fail "conda-forge's libprotobuf is installed by micromamba: put it on PATH"
+  build_plugin
+  run_subset newest-protobuf catch2
+}
+
+# Only `tools/dev all` builds a second plugin, to run it under the sanitizers.
+configure_sanitizers() {
+  need_suite "${sanitizer_packages[@]}"
+  if [[ ${WIRESPAN_ALL:-} == 1 ]]; then
+    configure_suite sanitize -DWIRESPAN_BUILD_PLUGIN=ON -UWIRESPAN_PLUGIN
+  else
+    build_plugin
+    configure_suite sanitize -DWIRESPAN_BUILD_PLUGIN=OFF \
+      -DWIRESPAN_PLUGIN="$root/build/test/tools/plugin/protoc-gen-wirespan"
+  fi
+}
+
 dev_sanitize() {
-  need_suite clang-19 libclang-rt-19-dev llvm-19
-  configure_suite sanitize
+  configure_sanitizers
   step "build the suite with ASan and UBSan" cmake --build --preset sanitize
   step "run the suite with ASan and UBSan" ctest --preset sanitize "$@"
 }
 
-dev_conformance() {
-  need_suite
+need_conformance_runner() {
   command -v npm >/dev/null || need npm
   from_npm || fail "the conformance runner could not be installed with npm"
   # The runner's C library has a prefix of its own: a compiler beside it would link against it.
-  local runtime=$WIRESPAN_CACHE/conformance-runtime
   { from_conda "$newest_protobuf" &&
-    (WIRESPAN_CONDA=$runtime from_conda sysroot_linux-64=2.39 libstdcxx); } ||
+    (WIRESPAN_CONDA=$conformance_runtime from_conda sysroot_linux-64=2.39 libstdcxx); } ||
     fail "the conformance suite needs conda-forge's protoc and C library: put micromamba on PATH"
+}
+
+dev_conformance() {
+  need_suite
+  need_conformance_runner
   configure_suite test
-  step conformance tests/conformance/run build/test "$runtime"
+  step conformance tests/conformance/run build/test "$conformance_runtime"
 }
 
 dev_bench() {
   need_suite clang-19 libbenchmark-dev libprotozero-dev valgrind
-  # The programs run on the system's C library, so they must be linked against one that is no newer.
-  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.28 benchmark simdjson zlib ||
+  need_conda_compiler benchmark simdjson zlib ||
     say "measuring against Debian's libprotobuf only: micromamba would install the newest, and upb"
   exec "$root/bench/run" "$@"
 }
 
 dev_fuzz() {
-  need_suite clang-19 libclang-rt-19-dev llvm-19
-  configure_suite sanitize
+  configure_sanitizers
   step fuzz tests/fuzz/run "${1:-60}" "${@:2}"
 }
 
@@ -113,4 +149,33 @@ dev_packaging() {
   need git meson g++-aarch64-linux-gnu qemu-user
   build_plugin
   step packaging tests/packaging/run build/test "$@"
+}
+
+# One call of apt is quicker than many, and two cannot run at once.
+dev_setup() {
+  command -v npm >/dev/null || need npm
+  need_conformance_runner &
+  need_suite "${sanitizer_packages[@]}" git meson g++-aarch64-linux-gnu qemu-user clang-format-19 \
+    clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev libprotozero-dev
+  wait $!
+}
+
+# Goes on after a failure, so that one run reports them all.
+dev_all() {
+  export WIRESPAN_ALL=1
+  local checks=("tools/dev test" tests/demo/run) check failed=()
+  for check in optimized conformance sanitize "fuzz 30" platforms meson packaging lint; do
+    checks+=("tools/dev $check")
+  done
+  if need_conda_compiler; then
+    checks+=("tools/dev newest-protobuf")
+  else
+    say "the newest libprotobuf is left out: micromamba would install it"
+  fi
+  for check in "${checks[@]}"; do
+    local start=$SECONDS
+    bash -c "$check" || failed+=("$check")
+    printf '== %s: %d s\n' "$check" $((SECONDS - start))
+  done
+  ((${#failed[@]} == 0)) || fail "these failed:$(printf '\n  %s' "${failed[@]}")"
 }

@@ -34,13 +34,14 @@ lint_scripts() {
 lint_headers() {
   need_suite
   configure_suite test
-  cmake --build --preset test --target headers_verify_interface_header_sets
+  cmake --build --preset test --target headers_alone
 }
 
 lint_tidy() {
   need_suite clang-19 clang-tidy-19
   configure_suite test
   cmake --build --preset test # for the generated headers
+  [[ -z ${WIRESPAN_CONFORMANCE:-} ]] || cmake --build --preset test --target conformance_schemas
   python3 tools/scripts/tidy.py build/test
 }
 
