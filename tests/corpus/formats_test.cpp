@@ -1,6 +1,7 @@
 // Real files through both formats, between wirespan and libprotobuf in every direction.
 
 #include "support/corpus.hpp"
+#include "support/linting.hpp"
 
 #if defined(WITH_CORPUS_SCHEMAS)
 
@@ -90,7 +91,11 @@ bool check_as(const support::CorpusFile& file, pb::Message& theirs) {
 
 template <class... M>
 bool check_as_one_of(const support::CorpusFile& file, pb::Message& theirs) {
-  return (check_as<M>(file, theirs) || ...);
+  if constexpr (support::linting) {
+    return check_as<tf::DeviceAttributes>(file, theirs);
+  } else {
+    return (check_as<M>(file, theirs) || ...);
+  }
 }
 
 }

@@ -4,6 +4,7 @@
 
 #include "differential/agreement.hpp"
 #include "support/corpus.hpp"
+#include "support/linting.hpp"
 
 // These are generated only where the corpus is at hand.
 #if defined(WITH_CORPUS_SCHEMAS)
@@ -25,9 +26,13 @@ struct CorpusType {
 
 template <wirespan::Message M>
 CorpusType corpus_type() {
-  return {wirespan::type_name<M>, [](std::string_view bytes, const Oracle& oracle) {
-            expect_same_values(must(wirespan::decode<M>(bytes), "decode"), oracle);
-          }};
+  if constexpr (support::linting && !std::is_same_v<M, tensorflow::wire::DeviceAttributes>) {
+    return {};
+  } else {
+    return {wirespan::type_name<M>, [](std::string_view bytes, const Oracle& oracle) {
+              expect_same_values(must(wirespan::decode<M>(bytes), "decode"), oracle);
+            }};
+  }
 }
 
 std::vector<CorpusType> corpus_types() {

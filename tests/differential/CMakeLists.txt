@@ -4,6 +4,12 @@ include(tangle.cmake)
 add_library(random_trials OBJECT differential_test.cpp message_set.cpp)
 target_link_libraries(random_trials PRIVATE oracle_access test_main)
 
+if(sanitized AND NOT "$ENV{WIRESPAN_ALL}")
+  # The other types are slow to compile, and run the same code of the library.
+  wirespan_add_test(differential_test SOURCES all_subjects.cpp LIBRARIES random_trials tangle_checks)
+  target_compile_definitions(differential_test PRIVATE TANGLE_ONLY)
+  return()
+endif()
 wirespan_add_test(differential_test
   SOURCES all_subjects.cpp known_inputs_test.cpp tensorflow_subjects.cpp wire_case_subjects.cpp
   LIBRARIES random_trials tangle_checks test_schemas

@@ -6,6 +6,7 @@
 #include "pieces.hpp"
 #include "reflecting.hpp"
 #include "subjects.hpp"
+#include "support/linting.hpp"
 #include "writing.hpp"
 
 namespace differential {
@@ -27,16 +28,20 @@ Verdict expect_same_verdict_alone(std::string_view input) {
 
 template <wirespan::Message M>
 Subject subject() {
-  return {.name = wirespan::type_name<M>,
-          .judge = expect_same_verdict_alone<M>,
-          .read = expect_same_reading<M>,
-          .build = expect_same_building<M>,
-          .edit = expect_same_edits<M>,
-          .reflect = expect_same_reflection<M>,
-          .write = expect_same_writing<M>,
-          .peek = expect_peek_agrees<M>,
-          .pieces = expect_same_pieces<M>,
-          .forward = [](std::string_view bytes) { return encoded(decoded<M>(bytes)); }};
+  if constexpr (support::linting && !wirespan::type_name<M>.starts_with("tangle.")) {
+    return {};
+  } else {
+    return {.name = wirespan::type_name<M>,
+            .judge = expect_same_verdict_alone<M>,
+            .read = expect_same_reading<M>,
+            .build = expect_same_building<M>,
+            .edit = expect_same_edits<M>,
+            .reflect = expect_same_reflection<M>,
+            .write = expect_same_writing<M>,
+            .peek = expect_peek_agrees<M>,
+            .pieces = expect_same_pieces<M>,
+            .forward = [](std::string_view bytes) { return encoded(decoded<M>(bytes)); }};
+  }
 }
 
 }  // namespace differential

@@ -11,10 +11,11 @@
 template struct wirespan::Codec<tangle::wire::Knot>;
 template struct wirespan::Codec<tangle::wire::Plain>;
 
-namespace safety {
+namespace growth {
 namespace {
 
 using namespace differential;
+using namespace safety;
 using Spelling = std::function<std::string(std::size_t size)>;
 
 // Fields of tangle.Knot.
@@ -150,4 +151,4 @@ TEST_CASE("what would be quadratic is refused after linear work") {
 }
 
 }  // namespace
-}  // namespace safety
+}  // namespace growth

@@ -45,12 +45,13 @@ lint_tidy() {
   python3 tools/scripts/tidy.py build/test
 }
 
-# The benchmark passes clang-tidy, and its smallest suite builds and agrees on the checksums.
+# The benchmark passes clang-tidy. In `tools/dev all`, its smallest suite also builds and agrees on
+# the checksums.
 lint_bench() {
   need clang-19 clang-tidy-19 libbenchmark-dev libprotozero-dev
   build_plugin
   export WIRESPAN_PLUGIN=$PWD/build/test/tools/plugin/protoc-gen-wirespan
-  bench/run five --debian --seconds 0.001 --repetitions 1 >/dev/null
+  [[ ${WIRESPAN_ALL:-} != 1 ]] || bench/run five --debian --seconds 0.001 --repetitions 1 >/dev/null
   bench/run configure --debian
   python3 tools/scripts/tidy.py build/bench-gcc-debian
 }

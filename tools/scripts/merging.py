@@ -6,6 +6,7 @@ from pathlib import Path
 
 INCLUDE = re.compile(r"^# *include .*\n(?:#endif.*\n)*", re.MULTILINE)
 QUOTED = re.compile(r'^(# *include )"(.+?)"', re.MULTILINE)
+MACRO = re.compile(r"^# *(?:define|undef) (\w+)", re.MULTILINE)
 NAMESPACE = re.compile(r"^namespace ([\w:]+) \{", re.MULTILINE)
 # What has a meaning only in the namespace where it stands.
 ROOTED = re.compile(r'^(template ?(<>|struct|class)|extern |.*operator new\b'
@@ -42,11 +43,16 @@ class Merged:
             return f'{found[1]}"{beside}"' if beside.exists() else found[0]
 
         text = QUOTED.sub(located, source.read_text())
+        macros = sorted(set(MACRO.findall(text)))
+        self.text += "".join(f'#pragma push_macro("{name}")\n'
+                             for name in macros)
         # After a macro, an include no longer counts as a duplicate.
         self.text += f"#define MERGED_{len(self.starts)}\n"
         self.starts.append((self.text.count("\n"), source))
         self.text += (isolated(text, f"file_{len(self.starts)}") if isolate
                       else text)
+        self.text += "".join(f'#pragma pop_macro("{name}")\n'
+                             for name in macros)
 
     def origin(self, line: int) -> str:
         """A line of the merged text, as `source:line`."""

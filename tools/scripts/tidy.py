@@ -103,8 +103,8 @@ def fingerprint(source: Path, flags: list[str], config: Path) -> str:
                           text=True, capture_output=True, check=False).stdout
     read = shlex.split(rule.replace("\\\n", " "))[1:]
     total = hashlib.sha256(str(flags).replace(str(ROOT), "").encode())
-    for path in map(Path, [shutil.which(TIDY) or TIDY, ROOT / ".clang-tidy",
-                           config, source, *read]):
+    for path in [Path(shutil.which(TIDY) or TIDY), ROOT / ".clang-tidy",
+                 config, source, *map(Path, read)]:
         total.update(digest(path) if path.exists() else b"")
     return total.hexdigest()
 
