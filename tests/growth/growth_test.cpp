@@ -7,9 +7,11 @@
 #include "support/catch.hpp"
 #include "support/steps.hpp"
 
-// Compiled here, so that their steps are counted.
+// Compiled here, so that their steps are counted. clang-tidy may have seen tangle_subjects.cpp's.
+#if !defined(__clang_analyzer__)
 template struct wirespan::Codec<tangle::wire::Knot>;
 template struct wirespan::Codec<tangle::wire::Plain>;
+#endif
 
 namespace growth {
 namespace {

@@ -156,7 +156,8 @@ def is_clean(build: Path, group: Group) -> bool:
     # Precompiling finds a clash of names soon, as it leaves templates aside.
     clean, report = (True, "") if alone else run(
         "clang++-19", *flags, "-w", "-ferror-limit=0", "-x", "c++-header",
-        "-fno-pch-instantiate-templates", source, "-o", os.devnull)
+        "-fno-pch-instantiate-templates", "-D__clang_analyzer__", source,
+        "-o", os.devnull)
     compiles = clean
     if compiles:
         clean, report = run(TIDY, "--quiet", f"--config-file={group.config}",
