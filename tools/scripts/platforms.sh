@@ -19,6 +19,8 @@ run_on_old_x86() {
   [[ -n ${WIRESPAN_SUITE_IS_BUILT:-} ]] || cmake --build --preset test --target kernels_test core_test
   # qemu warns of each feature of a Haswell that it cannot give a user's program.
   local haswell=Haswell,-pcid,-x2apic,-tsc-deadline,-hle,-invpcid,-rtm lacking
+  # The C library's own vector code stops on an illegal instruction without BMI1.
+  local -x GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,-BMI2
   for lacking in abm bmi1; do
     echo "without $lacking:"
     qemu-x86_64 -cpu "$haswell,-$lacking" build/test/tests/kernels/kernels_test

@@ -22,7 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from merging import Merged
+from merging import Merged, isolated
 
 ROOT = Path(__file__).resolve().parents[2]
 TIDY = "clang-tidy-19"
@@ -116,7 +116,9 @@ def regroup(group: Group, blamed: set[Path]) -> list[Group]:
     help, the group is halved.
     """
     paths = list(group.sources)
-    if blamed.intersection(paths) - group.plain:
+    texts = [path.read_text() for path in paths
+             if path in blamed - group.plain]
+    if any(isolated(text, "own") != text for text in texts):
         return [replace(group, plain=group.plain | blamed)]
     first = [path for path in paths if path not in blamed]
     if len(first) in (0, len(paths)):
