@@ -1,6 +1,10 @@
-find_package(absl CONFIG REQUIRED)
+# A parent project may have Abseil in its tree.
+if(NOT TARGET absl::strings)
+  find_package(absl CONFIG REQUIRED)
+endif()
 
 add_executable(protoc-gen-wirespan
-  header.cpp literals.cpp main.cpp names.cpp options.cpp reader.cpp spelling.cpp tables.cpp types.cpp)
+  header.cpp literals.cpp macros.cpp main.cpp names.cpp options.cpp reader.cpp redaction.cpp
+  spelling.cpp tables.cpp type_graph.cpp types.cpp)
 target_link_libraries(protoc-gen-wirespan PRIVATE
   wirespan::wirespan absl::flat_hash_map absl::flat_hash_set absl::node_hash_map absl::strings)

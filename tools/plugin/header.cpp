@@ -15,6 +15,7 @@
 
 #include "body.hpp"
 #include "literals.hpp"
+#include "macros.hpp"
 #include "names.hpp"
 #include "refusal.hpp"
 
@@ -26,6 +27,9 @@ std::string version() {
                       WIRESPAN_VERSION_PATCH);
 }
 
+// Part of every hash, in every release.
+constexpr const char* hash_seed = "1.0.0";
+
 // FNV-1a, because Abseil's hash differs from one run to the next.
 std::string fingerprint(const std::string& text) {
   std::uint64_t hash = 0xcbf29ce484222325;
@@ -34,6 +38,21 @@ std::string fingerprint(const std::string& text) {
 }
 
 std::string guard(const std::string& hash) { return "WIRESPAN_SCHEMA_" + hash; }
+
+// A header serves every library that knows its notation.
+std::string library_checks(const model::File& file) {
+  std::string out = absl::StrCat("#if WIRESPAN_VERSION != ", WIRESPAN_VERSION,
+                                 "\n#error \"This header was generated for wirespan 1: "
+                                 "generate it again with the version in use.\"\n#endif\n");
+  bool redacts = false;
+  for_each_field(file, [&](const model::Field& field) { redacts |= field.redacted; });
+  if (redacts) {
+    out +=
+        "#if !defined(WIRESPAN_RELEASE) || WIRESPAN_RELEASE < 10100\n"
+        "#error \"This header needs wirespan 1.1 or later, for debug_redact.\"\n#endif\n";
+  }
+  return out;
+}
 
 // An #include has no escapes, so some file names cannot be written in one.
 bool can_be_included(const std::string& path) {
@@ -53,18 +72,11 @@ bool is_embedded(const model::File& file) {
 // options is not among them.
 std::vector<const model::File*> needed_files(const model::File& file) {
   std::vector<const model::File*> files = file.public_imports;
-  const auto add_fields = [&](const std::vector<model::Field>& fields) {
-    for (const model::Field& field : fields) {
-      const model::Type* value = is_map(field) ? field.type->fields.at(1).type : field.type;
-      for (const model::Type* type : {value, field.extendee}) {
-        if (type != nullptr && type->file != &file) files.push_back(type->file);
-      }
+  for_each_field(file, [&](const model::Field& field) {
+    const model::Type* value = is_map(field) ? field.type->fields.at(1).type : field.type;
+    for (const model::Type* type : {value, field.extendee}) {
+      if (type != nullptr && type->file != &file) files.push_back(type->file);
     }
-  };
-  add_fields(file.extensions);
-  for_each_type(file, [&](const model::Type& type) {
-    add_fields(type.fields);
-    add_fields(type.extensions);
   });
   std::ranges::sort(files, {}, &model::File::path);
   files.erase(std::ranges::unique(files).begin(), files.end());
@@ -84,16 +96,24 @@ std::string HeaderWriter::write(const model::File& file, const model::File& host
                          ". Do not edit.", file.comment.empty() ? "" : "\n\n", file.comment));
   absl::StrAppend(&out, "#ifndef ", guard(hash), "\n#define ", guard(hash), "\n\n",
                   includes(file, host));
-  const Comments comments = &file == &host ? Comments::keep : Comments::drop;
-  if (const std::string types = write_types(file, comments); !types.empty()) {
-    absl::StrAppend(&out, "\nnamespace ", file.cpp_namespace, "::inline schema_", hash, " {\n",
-                    types, "\n}  // namespace ", file.cpp_namespace, "\n", write_tables(file));
-  }
-  return out + "\n#endif\n";
+  return absl::StrCat(out, body(file, &file == &host ? Comments::keep : Comments::drop),
+                      "\n#endif\n");
 }
 
-// The hash covers the code itself, less its comments. So it changes exactly when the types do, and
-// neither the file's name, nor its other options, nor the version of protoc count.
+std::string HeaderWriter::body(const model::File& file, Comments comments) {
+  const std::string types = write_types(file, comments);
+  if (types.empty()) return "";
+  const std::string name = "schema_" + hash_of(file);
+  const Hints hints{.graph = graph_,
+                    .inline_namespace = absl::StrCat("::", file.cpp_namespace, "::", name)};
+  return with_macros_suspended(absl::StrCat("\nnamespace ", file.cpp_namespace, "::inline ", name,
+                                            " {\n", types, write_deep_types(file, graph_),
+                                            "\n}  // namespace ", file.cpp_namespace, "\n",
+                                            write_tables(file, &hints)));
+}
+
+// The hash covers the code itself, less its comments and hints. So it changes exactly when the
+// types do, and neither the file's name, nor its other options, nor any program's version count.
 const std::string& HeaderWriter::hash_of(const model::File& file) {
   if (const auto found = hashes_.find(&file); found != hashes_.end()) return found->second;
   if (file.edition < model::edition_proto2 || file.edition > model::edition_2024) {
@@ -107,8 +127,8 @@ const std::string& HeaderWriter::hash_of(const model::File& file) {
   std::ranges::sort(facts);
   check_names(file);
   try {
-    facts.insert(facts.end(), {version(), file.cpp_namespace, write_types(file, Comments::drop),
-                               write_tables(file)});
+    facts.insert(facts.end(), {hash_seed, file.cpp_namespace, write_types(file, Comments::drop),
+                               write_tables(file, nullptr)});
   } catch (const Refusal& refusal) {
     refuse(file.path, ": ", refusal.what());
   }
@@ -140,9 +160,7 @@ void HeaderWriter::check_names(const model::File& file) {
 
 std::string HeaderWriter::includes(const model::File& file, const model::File& host) {
   std::string out = include(host, "schema.hpp", true);
-  absl::StrAppend(&out, "#if WIRESPAN_VERSION != ", WIRESPAN_VERSION,
-                  "\n#error \"This header was generated for wirespan ", version(),
-                  ": generate it again with the version in use.\"\n#endif\n");
+  out += library_checks(file);
   const std::vector<const model::File*> files = needed_files(file);
   if (!files.empty()) out += "\n";
   std::vector<std::string> missing;

@@ -7,8 +7,10 @@
 #include <string>
 #include <utility>
 
+#include "body.hpp"
 #include "model.hpp"
 #include "options.hpp"
+#include "type_graph.hpp"
 
 namespace wirespan::plugin {
 
@@ -18,7 +20,8 @@ std::string header_path(const model::File& file);
 /// Writes the headers of one request.
 class HeaderWriter {
  public:
-  explicit HeaderWriter(Options options) : options_(std::move(options)) {}
+  HeaderWriter(Options options, const TypeGraph& graph)
+      : options_(std::move(options)), graph_(graph) {}
 
   std::string write(const model::File& file) { return write(file, file); }
 
@@ -30,6 +33,7 @@ class HeaderWriter {
 
   // `host` is the file whose header is being written, and `file` that one or one that it embeds.
   std::string write(const model::File& file, const model::File& host);
+  std::string body(const model::File& file, Comments comments);
   const std::string& hash_of(const model::File& file);
   void check_names(const model::File& file);
   std::string includes(const model::File& file, const model::File& host);
@@ -37,6 +41,7 @@ class HeaderWriter {
                                     bool in_runtime) const;
 
   Options options_;
+  const TypeGraph& graph_;
   absl::node_hash_map<const model::File*, std::string> hashes_;
   absl::flat_hash_map<std::string, Owner> owners_;  // by qualified C++ name
 };

@@ -86,9 +86,10 @@ std::string text_literal(const model::Field& field, const std::string& text) {
 std::string enumerator_name(const model::Field& field) {
   const auto& values = field.type->values;
   const std::string name = field.default_value.value_or(values.at(0).schema_name);
-  const auto value = std::ranges::find(values, name, &model::Enumerator::schema_name);
-  if (value == values.end()) refuse_default(field, name);
-  return value->number == 0 ? "" : value->cpp_name;
+  const auto index = field.type->value_indexes.find(name);
+  if (index == field.type->value_indexes.end()) refuse_default(field, name);
+  const model::Enumerator& value = values[index->second];
+  return value.number == 0 ? "" : value.cpp_name;
 }
 
 }  // namespace

@@ -18,6 +18,7 @@
 #include "names.hpp"
 #include "reader.hpp"
 #include "refusal.hpp"
+#include "type_graph.hpp"
 
 namespace wirespan::plugin {
 namespace {
@@ -36,9 +37,14 @@ using Headers = std::map<std::string, std::string>;
 Headers generate(const protocol::Request& request) {
   const Options options = parse_options(text_of(request.parameter));
   Pool pool;
-  for (const auto descriptor : request.proto_file) choose_names(pool.add(descriptor), options);
+  TypeGraph graph;
+  for (const auto descriptor : request.proto_file) {
+    model::File& file = pool.add(descriptor);
+    choose_names(file, options);
+    graph.add(file);
+  }
 
-  HeaderWriter writer(options);
+  HeaderWriter writer(options, graph);
   Headers headers;
   for (const Bytes path : request.file_to_generate) {
     const model::File& file = pool.file(text_of(path));

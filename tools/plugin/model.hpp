@@ -1,6 +1,7 @@
 // A schema as the generator sees it: features resolved, comments attached, C++ names chosen.
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <cstdint>
@@ -57,6 +58,7 @@ struct Field : Named {
   std::optional<std::size_t> oneof;
   std::optional<std::string> default_value;  // as the descriptor spells it
   std::optional<std::string> json_name;      // if it is not the usual one
+  std::string options;                       // its encoded FieldOptions
   bool repeated = false;
   bool has_presence = false;
   bool required = false;
@@ -64,6 +66,7 @@ struct Field : Named {
   bool group = false;
   bool closed = false;
   bool unchecked_utf8 = false;
+  bool redacted = false;
 };
 
 struct Oneof : Named {
@@ -92,6 +95,8 @@ struct Type : Named, Scope {
   bool is_enum = false;
   bool closed = false;
   std::vector<Enumerator> values;
+  absl::flat_hash_map<std::string, std::size_t> value_indexes;  // by schema name
+  absl::flat_hash_set<std::int32_t> redacting_numbers;  // whose first value is `debug_redact`
 
   bool map_entry = false;
   bool message_set = false;
@@ -119,6 +124,19 @@ void for_each_type(const Scope& scope, const Visitor& visit) {
     for_each_type(type, visit);
   }
 }
+
+/// Visits the fields of those types, and all extensions.
+template <class Visitor>
+void for_each_field(const File& file, const Visitor& visit) {
+  for (const Field& extension : file.extensions) visit(extension);
+  for_each_type(file, [&](const Type& type) {
+    for (const Field& field : type.fields) visit(field);
+    for (const Field& extension : type.extensions) visit(extension);
+  });
+}
+
+/// True for a group and a map too.
+inline bool is_message(const Field& field) { return field.type != nullptr && !field.type->is_enum; }
 
 inline bool is_map(const Field& field) { return field.type != nullptr && field.type->map_entry; }
 

@@ -8,29 +8,17 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <initializer_list>
 #include <utility>
 #include <vector>
 
 #include "refusal.hpp"
 #include "reserved_words.hpp"
+#include "words.hpp"
 
 namespace wirespan::plugin {
 namespace {
 
-using Words = absl::flat_hash_set<absl::string_view>;
 using Names = absl::flat_hash_set<std::string>;
-
-Words words_of(std::initializer_list<absl::string_view> lists) {
-  Words words;
-  for (const absl::string_view list : lists) {
-    for (const absl::string_view word :
-         absl::StrSplit(list, absl::ByAnyChar(" \n"), absl::SkipEmpty())) {
-      words.insert(word);
-    }
-  }
-  return words;
-}
 
 // The compiler may give such a name any meaning, with or without underscores after it.
 bool belongs_to_compiler(absl::string_view name) {
@@ -165,7 +153,6 @@ std::string namespace_for(const model::File& file, const Options& options) {
 }  // namespace
 
 bool is_identifier(absl::string_view name) {
-  const auto is_word_character = [](unsigned char c) { return absl::ascii_isalnum(c) || c == '_'; };
   return !name.empty() && !absl::ascii_isdigit(static_cast<unsigned char>(name[0])) &&
          std::ranges::all_of(name, is_word_character);
 }

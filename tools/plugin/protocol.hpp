@@ -26,6 +26,7 @@ struct FeatureSet {
 struct FieldOptions {
   Optional<bool> packed{};
   bool deprecated{};
+  bool debug_redact{};
   Lazy<FeatureSet> features{};
 };
 
@@ -37,7 +38,7 @@ struct FieldDescriptor {
   std::int32_t type{};
   Bytes type_name{};
   Optional<Bytes> default_value{};
-  Lazy<FieldOptions> options{};
+  Bytes options{};  // a FieldOptions, with custom options that only the request describes
   Optional<std::int32_t> oneof_index{};
   Optional<Bytes> json_name{};
   bool proto3_optional{};
@@ -49,6 +50,7 @@ struct OneofDescriptor {
 
 struct EnumValueOptions {
   bool deprecated{};
+  bool debug_redact{};
 };
 
 struct EnumValueDescriptor {
@@ -164,8 +166,9 @@ template <>
 struct Schema<plugin::protocol::FieldOptions> : plugin::protocol::Subset {
   using M = plugin::protocol::FieldOptions;
   static constexpr std::string_view name = "google.protobuf.FieldOptions";
-  using Fields = Table<Field<2, "packed", &M::packed>, Field<3, "deprecated", &M::deprecated>,
-                       Field<21, "features", &M::features>>;
+  using Fields =
+      Table<Field<2, "packed", &M::packed>, Field<3, "deprecated", &M::deprecated>,
+            Field<16, "debug_redact", &M::debug_redact>, Field<21, "features", &M::features>>;
 };
 
 template <>
@@ -192,7 +195,8 @@ template <>
 struct Schema<plugin::protocol::EnumValueOptions> : plugin::protocol::Subset {
   using M = plugin::protocol::EnumValueOptions;
   static constexpr std::string_view name = "google.protobuf.EnumValueOptions";
-  using Fields = Table<Field<1, "deprecated", &M::deprecated>>;
+  using Fields =
+      Table<Field<1, "deprecated", &M::deprecated>, Field<3, "debug_redact", &M::debug_redact>>;
 };
 
 template <>

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 #include <vector>
+#include <wirespan/wirespan.hpp>
 
 #include "features.hpp"
 #include "names.hpp"
@@ -63,7 +64,8 @@ void add_paragraph(std::string& comment, absl::string_view paragraph) {
 
 }  // namespace
 
-// Reads one file in two passes, since a field may name a type that is declared after it.
+// Reads one file in three passes, since a field may name a type or an option that is declared after
+// it.
 class Pool::Reader {
  public:
   Reader(Pool& pool, model::File& file, const protocol::FileDescriptor& descriptor)
@@ -74,6 +76,11 @@ class Pool::Reader {
     declare_types(descriptor, file, nullptr, {}, file_lists);
     read_extensions(descriptor, file, file.package, {}, file_lists);
     for (const Pending& message : pending_) read_members(message);
+    apply_custom_options(file.extensions);
+    for (const Pending& message : pending_) {
+      apply_custom_options(message.type->fields);
+      apply_custom_options(message.type->extensions);
+    }
   }
 
  private:
@@ -151,11 +158,16 @@ class Pool::Reader {
                  const Path& path) const {
     type.is_enum = true;
     type.closed = features_.with(descriptor.options().features()).closed_enums;
+    absl::flat_hash_set<std::int32_t> numbers;
     for (std::int32_t index = 0; const auto value : descriptor.value) {
       model::Enumerator& enumerator = type.values.emplace_back();
       read_name(enumerator, value.name, type.full_name, child(path, value_list, index++),
                 value.options().deprecated);
       enumerator.number = value.number;
+      type.value_indexes.try_emplace(enumerator.schema_name, type.values.size() - 1);
+      if (numbers.insert(value.number).second && value.options().debug_redact) {
+        type.redacting_numbers.insert(value.number);
+      }
     }
     if (type.values.empty()) refuse(file_.path, ": enum ", type.full_name, " has no values");
   }
@@ -187,6 +199,7 @@ class Pool::Reader {
           read_field(extension, scope_name, child(path, lists.extensions, index++));
       field.extendee = &find_type(extension.extendee, field);
       field.has_presence = !field.repeated;
+      pool_.options_.add_extension(field);
       // A custom option speaks to protoc's plugins, and would bring in all of descriptor.proto.
       if (field.extendee->file->path == "google/protobuf/descriptor.proto") continue;
       if (field.number > max_extension_number) {  // only a MessageSet allows it
@@ -199,7 +212,10 @@ class Pool::Reader {
 
   [[nodiscard]] model::Field read_field(const protocol::FieldDescriptor& descriptor,
                                         const std::string& scope, const Path& path) const {
-    const auto options = descriptor.options();
+    const auto decoded = decode<protocol::FieldOptions>(descriptor.options);
+    if (!decoded)
+      refuse(file_.path, ": a field's options are damaged: ", decoded.error().message());
+    const protocol::FieldOptions& options = *decoded;
     const Features features = features_.with(options.features());
     model::Field field;
     read_name(field, descriptor.name, scope, path, options.deprecated);
@@ -232,7 +248,17 @@ class Pool::Reader {
                   (field.kind == Kind::message && features.delimited && !is_map(field));
     field.closed = is_enum && (field.type->closed || features.legacy_closed_enum);
     field.unchecked_utf8 = field.kind == Kind::string && features.unchecked_utf8;
+    field.redacted = options.debug_redact;
+    field.options = text_of(descriptor.options);
     return field;
+  }
+
+  void apply_custom_options(std::vector<model::Field>& fields) const {
+    const auto type = pool_.types_.find("google.protobuf.FieldOptions");
+    if (type == pool_.types_.end()) return;
+    for (model::Field& field : fields) {
+      field.redacted |= pool_.options_.redacts(*type->second, field.options);
+    }
   }
 
   [[nodiscard]] const model::Type& find_type(Bytes reference, const model::Field& user) const {

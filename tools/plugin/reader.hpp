@@ -9,6 +9,7 @@
 
 #include "model.hpp"
 #include "protocol.hpp"
+#include "redaction.hpp"
 
 namespace wirespan::plugin {
 
@@ -27,6 +28,7 @@ class Pool {
 
   absl::node_hash_map<std::string, model::File> files_;
   absl::flat_hash_map<std::string, model::Type*> types_;  // by full name
+  OptionReader options_;
 };
 
 }  // namespace wirespan::plugin

@@ -1,4 +1,5 @@
-// The names that generated code cannot use as they are. Adding one renames it in users' code.
+// The names that generated code cannot use as they are. The lists are frozen, as adding a name
+// would rename it in users' code: new macros go in platform_macros.hpp.
 #pragma once
 
 namespace wirespan::plugin {

@@ -10,8 +10,6 @@ namespace {
 
 using model::Kind;
 
-bool is_message(const model::Field& field) { return field.type != nullptr && !field.type->is_enum; }
-
 // The rule, if any, that says how one value is encoded or checked.
 std::string value_rule(const model::Field& field) {
   switch (field.kind) {
@@ -51,6 +49,7 @@ std::string table_rules(const model::Field& field, const std::string& rule_enum)
   if (field.group) add("group");
   if (field.required) add("required");
   if (field.unpacked) add("unpacked");
+  if (field.redacted) add("debug_redact");
   return rules;
 }
 

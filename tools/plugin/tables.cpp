@@ -2,10 +2,12 @@
 #include <absl/strings/str_join.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "body.hpp"
 #include "literals.hpp"
+#include "names.hpp"
 #include "refusal.hpp"
 #include "spelling.hpp"
 
@@ -32,33 +34,69 @@ std::string table_row(const model::Type& message, const model::Field& field) {
   return row + ">";
 }
 
-void write_values(std::string& out, const model::Type& type) {
+// The names as initialisers of string views. Compilers limit the steps of a constant expression,
+// and counting a character is a step, so a long list states its lengths.
+std::vector<std::string> name_literals(std::vector<std::string> names, const Hints* hints) {
+  constexpr std::size_t most_characters_to_count = 8192;
+  std::size_t characters = 0;
+  for (const std::string& name : names) characters += name.size();
+  const bool with_lengths = hints != nullptr && characters > most_characters_to_count;
+  for (std::string& name : names) {
+    name = with_lengths ? absl::StrCat("{", string_literal(name), ", ", name.size(), "}")
+                        : string_literal(name);
+  }
+  return names;
+}
+
+void write_values(std::string& out, const model::Type& type, const Hints* hints) {
+  std::vector<std::string> names;
+  names.reserve(type.values.size());
+  for (const model::Enumerator& value : type.values) names.push_back(value.schema_name);
   out += "  static constexpr EnumValue values[] = {\n";
-  for (const model::Enumerator& value : type.values) {
-    absl::StrAppend(&out, "      {", string_literal(value.schema_name), ", ", value.number, "},\n");
+  for (std::size_t index = 0; const std::string& name : name_literals(std::move(names), hints)) {
+    absl::StrAppend(&out, "      {", name, ", ", type.values[index++].number, "},\n");
   }
   out += "  };\n";
 }
 
-void write_fields(std::string& out, const model::Type& message) {
+void write_reach(std::string& out, const model::Type& message, const Hints& hints) {
+  if (const auto lacks = hints.graph.may_lack_required(message); lacks.has_value()) {
+    absl::StrAppend(&out, "  static constexpr bool may_lack_required = ", *lacks ? "true" : "false",
+                    ";\n");
+  }
+  if (hints.graph.is_deep(message)) {
+    absl::StrAppend(&out, "  using DeepTypes = ", hints.inline_namespace, "::", deep_types_name,
+                    ";\n");
+  }
+}
+
+void write_fields(std::string& out, const model::Type& message, const Hints* hints) {
   const auto write_row = [&](std::string* rows, const model::Field& field) {
     absl::StrAppend(rows, "\n      ", table_row(message, field));
   };
   absl::StrAppend(&out, "  using M = ", qualified_name(message), ";\n  using Fields = Table<",
                   absl::StrJoin(message.fields, ",", write_row), ">;\n");
   if (!message.reserved_names.empty()) {
-    const auto quote = [](std::string* names, const std::string& name) {
-      *names += string_literal(name);
-    };
     absl::StrAppend(&out, "  static constexpr std::string_view reserved_names[] = {",
-                    absl::StrJoin(message.reserved_names, ", ", quote), "};\n");
+                    absl::StrJoin(name_literals(message.reserved_names, hints), ", "), "};\n");
   }
   if (message.message_set) out += "  static constexpr bool message_set = true;\n";
+  if (hints != nullptr) write_reach(out, message, *hints);
 }
 
 }  // namespace
 
-std::string write_tables(const model::File& file) {
+std::string write_deep_types(const model::File& file, const TypeGraph& graph) {
+  const std::vector<const model::Type*> types = graph.deep_types(file);
+  if (types.empty()) return "";
+  const auto write_row = [](std::string* rows, const model::Type* type) {
+    absl::StrAppend(rows, "\n      ", qualified_name(*type));
+  };
+  return absl::StrCat("\nstruct ", deep_types_name, " {\n  using List = wirespan::Table<",
+                      absl::StrJoin(types, ",", write_row), ">;\n};\n");
+}
+
+std::string write_tables(const model::File& file, const Hints* hints) {
   std::string out;
   // Enums come first: a message's table may look at theirs.
   for (const bool enums : {true, false}) {
@@ -67,7 +105,7 @@ std::string write_tables(const model::File& file) {
       absl::StrAppend(&out, "\ntemplate <> struct wirespan::Schema<", qualified_name(type), "> {\n",
                       "  static constexpr std::string_view name = ", string_literal(type.full_name),
                       ";\n");
-      (enums ? write_values : write_fields)(out, type);
+      (enums ? write_values : write_fields)(out, type, hints);
       out += "};\n";
     });
   }

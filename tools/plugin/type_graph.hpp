@@ -1,0 +1,54 @@
+// Which messages hold which: what a large schema's tables state, so that no compiler has to find
+// it.
+#pragma once
+
+#include <absl/container/node_hash_map.h>
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "model.hpp"
+
+namespace wirespan::plugin {
+
+/// The messages of one request, map entries among them, joined by their fields but not by their
+/// extensions. Building it takes linear time and a constant amount of stack.
+class TypeGraph {
+ public:
+  /// Adds a file whose imports were added before it.
+  void add(const model::File& file);
+
+  /// Whether the message, or any that it can hold, has a required field. Nothing if it reaches so
+  /// few types that the library can find out.
+  [[nodiscard]] std::optional<bool> may_lack_required(const model::Type& message) const;
+
+  /// Whether a path through more types than compilers can follow may start at the message.
+  [[nodiscard]] bool is_deep(const model::Type& message) const;
+
+  /// The file's deep messages, and the deep ones of other files that they reach. No map entries.
+  [[nodiscard]] std::vector<const model::Type*> deep_types(const model::File& file) const;
+
+ private:
+  // Both count the message itself.
+  static constexpr std::size_t most_types_unstated = 16;
+  static constexpr std::size_t longest_shallow_path = 24;
+
+  struct Node {
+    const model::Type* type = nullptr;
+    std::vector<Node*> children;  // each once
+    bool may_lack_required = false;
+    std::size_t longest_path = 0;  // a bound from above; 0 until its component is closed
+    std::size_t visit = 0;         // its turn in the search, from 1
+    std::size_t earliest = 0;      // the first open visit that it leads back to
+  };
+
+  void add_nodes(const model::Scope& scope, std::vector<Node*>& added);
+  void search_from(Node& root);
+  static void close_component(const Node& first, std::vector<Node*>& open);
+
+  absl::node_hash_map<const model::Type*, Node> nodes_;
+  std::size_t visits_ = 0;
+};
+
+}  // namespace wirespan::plugin
