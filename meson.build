@@ -34,17 +34,22 @@ if dependency('absl_strings', native: true, required: plugin).found()
 
   protoc = find_program('protoc', native: true, required: plugin)
   if protoc.found()
+    # The generator runs protoc through a script, so this has it built first if a subproject has it.
+    protoc_is_built = custom_target(output: 'protoc-version', command: [protoc, '--version'],
+                                    capture: true)
     # The counterpart of CMake's wirespan_generate. The import root is the folder of the
     # meson.build that calls
     #   wirespan_generate.process('a/b.proto', preserve_path_from: meson.current_source_dir())
-    wirespan_generate = generator(protoc,
-      arguments: ['--plugin=protoc-gen-wirespan=' + wirespan_plugin.full_path(),
-                  '--wirespan_out=@BUILD_DIR@', '--dependency_out=@DEPFILE@',
+    wirespan_generate = generator(find_program('python3', native: true),
+      arguments: [meson.current_source_dir() / 'tools/meson/run_protoc.py', '@DEPFILE@',
+                  protoc.full_path(),
+                  '--plugin=protoc-gen-wirespan=' + wirespan_plugin.full_path(),
+                  '--wirespan_out=@BUILD_DIR@',
                   '--proto_path=@CURRENT_SOURCE_DIR@', '@EXTRA_ARGS@',
                   '--proto_path=' + (meson.current_source_dir() / 'tools/schemas'), '@INPUT@'],
       output: '@BASENAME@.wirespan.hpp',
       depfile: '@BASENAME@.d',
-      depends: wirespan_plugin)
+      depends: [wirespan_plugin, protoc_is_built])
   endif
 endif
 

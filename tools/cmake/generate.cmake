@@ -11,6 +11,9 @@
 # The cache variables WIRESPAN_PROTOC and WIRESPAN_PLUGIN choose the two programs, which must run on
 # the build machine.
 
+# The functions keep these policies, whatever the caller's are.
+cmake_policy(VERSION 3.25)
+
 # Sets `path` to the plugin, and `dependency` to the target or file that provides it.
 function(_wirespan_find_plugin path dependency)
   get_property(source_dir GLOBAL PROPERTY WIRESPAN_SOURCE_DIR)
@@ -37,6 +40,23 @@ function(_wirespan_find_plugin path dependency)
   set(${dependency} ${WIRESPAN_PLUGIN} PARENT_SCOPE)
 endfunction()
 
+# Sets `path` to protoc. One that the project builds itself is the last resort, and then `target`
+# names it and `imports` is the folder of the schemas that an installed one would have found.
+function(_wirespan_find_protoc path target imports)
+  find_program(WIRESPAN_PROTOC protoc NO_CMAKE_FIND_ROOT_PATH DOC "protoc, for this machine")
+  if(WIRESPAN_PROTOC)
+    set(${path} ${WIRESPAN_PROTOC} PARENT_SCOPE)
+  elseif(TARGET protobuf::protoc AND NOT CMAKE_CROSSCOMPILING)
+    set(${path} $<TARGET_FILE:protobuf::protoc> PARENT_SCOPE)
+    set(${target} protobuf::protoc PARENT_SCOPE)
+    if(protobuf_SOURCE_DIR)
+      set(${imports} ${protobuf_SOURCE_DIR}/src PARENT_SCOPE)
+    endif()
+  else()
+    message(FATAL_ERROR "wirespan_generate needs protoc: install it, or set WIRESPAN_PROTOC")
+  endif()
+endfunction()
+
 # Sets `name` to the path by which other schemas import `file`.
 function(_wirespan_import_name name file import_dirs)
   foreach(dir IN LISTS import_dirs)
@@ -57,14 +77,13 @@ function(wirespan_generate target)
     message(FATAL_ERROR "usage: wirespan_generate(<target> PROTOS <file>... [IMPORT_DIRS <dir>...] "
                         "[DESCRIPTOR_SET <file>] [OPTIONS <option>...] [PROTOC <program>])")
   endif()
+  set(protoc_target "")
+  set(protoc_imports "")
   if(NOT arg_PROTOC)
-    find_program(WIRESPAN_PROTOC protoc NO_CMAKE_FIND_ROOT_PATH DOC "protoc, for this machine")
-    if(NOT WIRESPAN_PROTOC)
-      message(FATAL_ERROR "wirespan_generate needs protoc: install it, or set WIRESPAN_PROTOC")
-    endif()
-    set(arg_PROTOC ${WIRESPAN_PROTOC})
+    _wirespan_find_protoc(arg_PROTOC protoc_target protoc_imports)
   endif()
   _wirespan_find_plugin(plugin depends)
+  list(APPEND depends ${protoc_target})
 
   set(out_dir ${CMAKE_CURRENT_BINARY_DIR}/${target}.wirespan)
   set(arguments --plugin=protoc-gen-wirespan=${plugin} --wirespan_out=${out_dir})
@@ -80,7 +99,7 @@ function(wirespan_generate target)
       set(arg_IMPORT_DIRS .)
     endif()
     get_property(shipped GLOBAL PROPERTY WIRESPAN_SCHEMA_DIR)
-    foreach(dir IN LISTS arg_IMPORT_DIRS shipped)
+    foreach(dir IN LISTS arg_IMPORT_DIRS shipped protoc_imports)
       get_filename_component(dir "${dir}" ABSOLUTE)
       list(APPEND import_dirs "${dir}")
       list(APPEND arguments "--proto_path=${dir}")
@@ -99,7 +118,10 @@ function(wirespan_generate target)
     cmake_path(GET stem PARENT_PATH folder)
     set(tracking "")
     if(NOT arg_DESCRIPTOR_SET)
-      set(tracking --dependency_out=${stem}.d DEPFILE ${stem}.d DEPENDS ${proto})
+      set(tracking --dependency_out=${stem}.imports
+          COMMAND ${CMAKE_COMMAND} -DRAW=${stem}.imports -DESCAPED=${stem}.d
+                  -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/escape-depfile.cmake
+          DEPFILE ${stem}.d DEPENDS ${proto})
     endif()
     add_custom_command(OUTPUT ${stem}.wirespan.hpp
       COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}

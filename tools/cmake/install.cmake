@@ -22,7 +22,7 @@ write_basic_package_version_file(wirespan-config-version.cmake
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES
   ${PROJECT_BINARY_DIR}/wirespan-config.cmake ${PROJECT_BINARY_DIR}/wirespan-config-version.cmake
-  tools/cmake/components.cmake tools/cmake/generate.cmake
+  tools/cmake/components.cmake tools/cmake/escape-depfile.cmake tools/cmake/generate.cmake
   DESTINATION ${cmake_dir})
 
 file(RELATIVE_PATH pkgconfig_to_include
