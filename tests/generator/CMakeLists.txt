@@ -25,7 +25,7 @@ function(add_script_test script class labels)
   string(TOLOWER generator_${class} name)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E env
     PLUGIN=${plugin} PROTOC=${WIRESPAN_PROTOC} NEWEST_PROTOC=${WIRESPAN_NEWEST_PROTOC}
-    COMPILER=${CMAKE_CXX_COMPILER} "COMPILER_FLAGS=${CMAKE_CXX_FLAGS}"
+    CMAKE=${CMAKE_COMMAND} COMPILER=${CMAKE_CXX_COMPILER} "COMPILER_FLAGS=${CMAKE_CXX_FLAGS}"
     ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${class})
   set_tests_properties(${name} PROPERTIES
     LABELS "${labels}" SKIP_REGULAR_EXPRESSION "all cases were skipped" TIMEOUT 600)
@@ -36,5 +36,13 @@ add_script_test(plugin_test.py Hashes "")
 add_script_test(plugin_test.py Includes compile)
 add_script_test(plugin_test.py Text compile)
 add_script_test(plugin_test.py Size compile)
+add_script_test(recorded_test.py Recorded "")
+add_script_test(redaction_test.py Redaction "")
+add_script_test(macros_test.py Macros compile)
+add_script_test(large_test.py Hints "")
+add_script_test(large_test.py Large compile)
+set_tests_properties(generator_large PROPERTIES TIMEOUT 3600)  # for the full sizes
+add_script_test(build_test.py Paths compile)
+add_script_test(build_test.py Parent compile)
 add_script_test(shipped_test.py Fresh "")
 add_script_test(shipped_test.py Corpus compile)

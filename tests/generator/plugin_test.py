@@ -129,11 +129,26 @@ class Includes(TwoFiles):
         self.succeeds(self.compile(["made/app/user.wirespan.hpp"], "app::wire::User user;"))
 
     def test_another_version_of_the_runtime_is_refused(self) -> None:
-        config = shutil.copytree(SHIPPED, self.folder / "codec") / "wire" / "config.hpp"
-        config.write_text(re.sub(r"(#define WIRESPAN_VERSION_PATCH) \d+", r"\1 99",
-                                 config.read_text("utf-8")), "utf-8")
+        self.copy_runtime("codec", WIRESPAN_VERSION=20000)
         self.generate("--wirespan_opt=runtime=../codec", *BOTH)
-        self.fails(self.compile(["lib/base.wirespan.hpp"]), "was generated for wirespan")
+        self.fails(self.preprocess("lib/base.wirespan.hpp"), "was generated for wirespan")
+
+    def test_another_release_of_the_runtime_serves(self) -> None:
+        for minor in (0, 99):
+            self.copy_runtime(f"codec{minor}", WIRESPAN_VERSION_MINOR=minor)
+            self.generate(f"--wirespan_opt=runtime=../codec{minor}", *BOTH)
+            self.succeeds(self.preprocess("app/user.wirespan.hpp"))
+
+    def test_an_older_standard_gives_one_error(self) -> None:
+        self.generate(*BOTH)
+        for header in ["app/user.wirespan.hpp", "wirespan/wirespan.hpp", "wirespan/text.hpp",
+                       "wirespan/records.hpp", "wirespan/reflection.hpp", "wirespan/writer.hpp"]:
+            with self.subTest(header):
+                outcome = self.compile([header], "", "-std=c++17", "-fsyntax-only")
+                self.fails(outcome, "set -std=c++20")
+                # The second is the missing header that ends the compilation.
+                errors = re.findall(r": (?:fatal )?error: (.*)", outcome.stderr)
+                self.assertEqual(["wirespan needs C++20" in error for error in errors], [True] * 2)
 
     def test_a_changed_import_is_refused(self) -> None:
         self.generate(*BOTH)

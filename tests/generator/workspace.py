@@ -6,6 +6,7 @@ CMakeLists.txt names the programs in the environment.
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -37,6 +38,8 @@ def headers_in(folder: Path) -> list[str]:
 
 
 class Workspace(unittest.TestCase):
+    compiler = COMPILER
+
     def setUp(self) -> None:
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
@@ -70,8 +73,20 @@ class Workspace(unittest.TestCase):
 
     def compile(self, headers: list[str], code: str = "", *flags: str) -> Outcome:
         self.write("use.cpp", "".join(f'#include "{name}"\n' for name in headers) + code + "\n")
-        return self.execute(*COMPILER, "-std=c++20", *WARNINGS, f"-I{SHIPPED.parent}", "-Iout",
-                            *(flags or ["-fsyntax-only"]), "use.cpp")
+        return self.execute(*self.compiler, "-std=c++20", *WARNINGS, f"-I{SHIPPED.parent}",
+                            "-Iout", *(flags or ["-fsyntax-only"]), "use.cpp")
+
+    def preprocess(self, header: str) -> Outcome:
+        return self.compile([header], "", "-E", "-ouse.ii")
+
+    def copy_runtime(self, name: str, **macros: int) -> None:
+        """Copies the library, and gives some macros of its config.hpp other values."""
+        config = next(shutil.copytree(SHIPPED, self.folder / name).rglob("config.hpp"))
+        text = config.read_text("utf-8")
+        for macro, value in macros.items():
+            text, count = re.subn(rf"(#define {macro}) \d+", rf"\1 {value}", text)
+            self.assertEqual(count, 1)
+        config.write_text(text, "utf-8")
 
 
 def main() -> None:

@@ -1,0 +1,141 @@
+"""Large schemas: the hints that their headers carry, and that they compile with default limits.
+
+Each shape is compiled at a small size, by the compiler whose limit it meets first. WIRESPAN_ALL=1
+takes the full sizes and both compilers, and minutes.
+"""
+
+import os
+import re
+import shutil
+
+from large_schemas import chain, cycle, long_name, long_names, tree, wide
+from workspace import Workspace, main, proto3
+
+FULL_SIZE = os.environ.get("WIRESPAN_ALL") == "1"
+GCC = "g++"
+CLANG = "clang++-19"
+# Long names make a compiler's constant expressions long too.
+PACKAGE = "package acme.analytics.events.v1;\n"
+
+
+class Hints(Workspace):
+    def header(self, body: str) -> str:
+        self.write("a.proto", f'syntax = "proto2";\n{body}')
+        return (self.generate("a.proto") / "a.wirespan.hpp").read_text("utf-8")
+
+    def tables(self, body: str) -> dict[str, str]:
+        return dict(re.findall(r"Schema<::wire::(\S+)> {\n(.*?)^};", self.header(body),
+                               re.MULTILINE | re.DOTALL))
+
+    def may_lack_required(self, body: str) -> dict[str, str]:
+        return {name: value for name, table in self.tables(body).items()
+                for value in re.findall(r"may_lack_required = (\w+);", table)}
+
+    def deep(self, body: str) -> list[str]:
+        return [name for name, table in self.tables(body).items() if "using DeepTypes" in table]
+
+    def test_required_fields_are_stated_above_sixteen_types(self) -> None:
+        self.assertEqual(self.may_lack_required(chain(16)), {})
+        self.assertEqual(self.may_lack_required(chain(17)), {"M0": "false"})
+
+    def test_a_type_reached_twice_counts_once(self) -> None:
+        twice = "message Top { optional M0 a = 1; optional M0 b = 2; optional M1 c = 3; }"
+        self.assertEqual(self.may_lack_required(chain(15) + twice), {})
+
+    def test_a_required_field_is_found_through_everything_but_extensions(self) -> None:
+        strict = "message Strict { required int32 id = 1; }"
+        for last, expected in [
+            ("required int32 id = 1;", "true"),
+            ("repeated Strict all = 1;", "true"),
+            ("map<int32, Strict> by_id = 1;", "true"),
+            ("oneof one { Strict strict = 1; }", "true"),
+            ("optional group Part = 1 { required int32 id = 2; }", "true"),
+            ("extensions 1 to 9; extend M19 { optional Strict strict = 1; }", "false"),
+        ]:
+            with self.subTest(last):
+                self.assertEqual(self.may_lack_required(chain(20, last) + strict)["M0"], expected)
+
+    def test_a_cycle_shares_its_required_field(self) -> None:
+        body = cycle(20).replace("M1 next = 1;", "M1 next = 1; required int32 id = 2;")
+        self.assertEqual(self.may_lack_required(body), {f"M{n}": "true" for n in range(20)})
+
+    def test_a_holder_does_not_pass_its_required_field_down(self) -> None:
+        body = "message Top { required M0 first = 1; }" + chain(17)
+        self.assertEqual(self.may_lack_required(body), {"Top": "true", "M0": "false"})
+
+    def test_a_message_is_deep_above_a_path_of_twenty_four(self) -> None:
+        self.assertNotIn("DeepTypes", self.header(chain(24)) + self.header(cycle(24)))
+        self.assertEqual(self.deep(chain(26)), ["M0", "M1"])
+        self.assertEqual(self.deep(chain(24, "map<int32, int32> entries = 1;")), ["M0"])
+        self.assertEqual(len(self.deep(cycle(25))), 25)
+        self.assertEqual(self.deep("message Top { optional M0 m = 1; }" + cycle(24)), ["Top"])
+
+    def test_width_is_not_depth(self) -> None:
+        self.write("a.proto", proto3(tree(500)))
+        self.assertNotIn("DeepTypes", (self.generate("a.proto") / "a.wirespan.hpp").read_text())
+
+    def test_the_list_has_the_deep_imports_that_are_reached(self) -> None:
+        self.write("b.proto", proto3("package b; message Other { M0 m = 1; }" + chain(26)))
+        header = self.header('import "b.proto"; message Top { map<int32, b.M0> all = 1; }')
+        self.assertEqual(re.findall(r"[\w:]+", header.split("using List = ")[1].split(";")[0]),
+                         ["wirespan::Table", "::wire::Top", "::b::wire::M0", "::b::wire::M1"])
+
+    def test_only_long_lists_state_their_lengths(self) -> None:
+        self.write("a.proto", proto3(long_names(10)))
+        self.write("b.proto", proto3("package b;" + long_names(200)))
+        out = self.generate("a.proto", "b.proto")
+        sized = f'{{"{long_name(7)}", {len(long_name(7))}}}'
+        self.assertEqual((out / "a.wirespan.hpp").read_text().count(sized), 0)
+        self.assertEqual((out / "b.wirespan.hpp").read_text().count(sized), 2)
+
+    def test_a_long_cycle_needs_no_stack(self) -> None:
+        self.write("a.proto", proto3(cycle(5000)))
+        self.write("small-stack", '#!/bin/sh\nulimit -s 256 && exec "$PLUGIN"\n')
+        (self.folder / "small-stack").chmod(0o755)
+        out = self.generate("--plugin=protoc-gen-wirespan=./small-stack", "a.proto")
+        self.assertEqual((out / "a.wirespan.hpp").read_text().count("using DeepTypes"), 5000)
+
+
+class Large(Workspace):
+    def reads(self, strictest: str, body: str, data: str, text: str) -> None:
+        """A program decodes `data` as an M0, prints it as `text`, and encodes it as it was."""
+        self.write("a.proto", proto3(PACKAGE + body))
+        self.generate("a.proto")
+        headers = ["cstdio", "wirespan/wirespan.hpp", "wirespan/text.hpp", "a.wirespan.hpp"]
+        program = f"""
+            int main() {{
+              const std::string_view data = "{data}";
+              const auto message = wirespan::decode<acme::analytics::events::v1::wire::M0>(data);
+              if (!message) return 1;
+              std::puts(wirespan::to_text(*message).c_str());
+              const auto bytes = wirespan::encode_to<std::string>(*message);
+              return bytes && *bytes == data ? 0 : 2;
+            }}"""
+        for compiler in (GCC, CLANG) if FULL_SIZE else (strictest,):
+            with self.subTest(compiler):
+                if not shutil.which(compiler):
+                    self.skipTest(f"{compiler} is not installed")
+                self.compiler = [compiler]
+                self.succeeds(self.compile(headers, program, "-oprogram"))
+                printed = self.succeeds(self.execute(self.folder / "program"))
+                self.assertEqual(printed.split(), text.split())
+
+    def test_a_wide_oneof(self) -> None:
+        self.reads(CLANG, wide(2000 if FULL_SIZE else 200), r"\xc2\x07\x02\x08\x05",
+                   "m120 { id: 5 }")
+
+    def test_a_tree(self) -> None:
+        self.reads(CLANG, tree(2000 if FULL_SIZE else 200), r"\x12\x04\x1a\x02\x08\x05",
+                   "m1 { m6 { id: 5 } }")
+
+    def test_a_cycle(self) -> None:
+        self.reads(GCC, cycle(500 if FULL_SIZE else 130), r"\x0a\x04\x0a\x02\x10\x05",
+                   "next { next { 2: 5 } }")
+
+    def test_long_lists_of_names(self) -> None:
+        self.reads(CLANG, long_names(20000 if FULL_SIZE else 5500), r"\x08\x88\x27",
+                   f"kind: {long_name(5000)}")
+
+
+if __name__ == "__main__":
+    main()
