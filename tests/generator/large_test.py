@@ -90,10 +90,11 @@ class Hints(Workspace):
 
     def test_a_long_cycle_needs_no_stack(self) -> None:
         self.write("a.proto", proto3(cycle(5000)))
-        self.write("small-stack", '#!/bin/sh\nulimit -s 256 && exec "$PLUGIN"\n')
+        self.write("small-stack", '#!/bin/sh\nulimit -s 256 && touch ran && exec "$PLUGIN"\n')
         (self.folder / "small-stack").chmod(0o755)
         out = self.generate("--plugin=protoc-gen-wirespan=./small-stack", "a.proto")
         self.assertEqual((out / "a.wirespan.hpp").read_text().count("using DeepTypes"), 5000)
+        self.assertTrue((self.folder / "ran").exists())
 
 
 class Large(Workspace):
