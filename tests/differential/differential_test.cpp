@@ -125,6 +125,21 @@ TEST_CASE("damaged input reads as libprotobuf reads it") {
   CHECK(message_sets > 150);
 }
 
+TEST_CASE("the handlers of read rebuild libprotobuf's message, or it gives validate's error") {
+  std::size_t good = 0;
+  std::size_t bad = 0;
+  for_each_trial(300, [&](Trial& trial) {
+    trial.input = random_wire(trial.oracle, trial.dice, trial.index % 2 == 0 ? 12 : 40);
+    if (trial.dice.one_in(4)) trial.input += random_wire(trial.oracle, trial.dice, 12);
+    if (trial.index % 2 == 0) trial.input = damaged(trial.input, trial.dice);
+    if (trial.subject.name == message_set && oddity_of_message_set(trial.input) != Oddity::none)
+      return;
+    ++(trial.subject.rebuild(trial.input, trial.dice) ? good : bad);
+  });
+  CHECK(good > bad / 2);
+  CHECK(bad > good / 4);
+}
+
 TEST_CASE("peek agrees with decode") {
   for_each_trial(200, [](Trial& trial) {
     trial.input = random_wire(trial.oracle, trial.dice);
@@ -172,10 +187,11 @@ TEST_CASE("every reader and writer agrees on both sides of each size threshold")
     trial.subject.write(oracle, trial.dice);
     expect(trial.subject.pieces(trial.input, trial.dice), "sized bytes are well-formed");
     // These list every value many times over, so they take turns.
-    switch (trial.dice.below(4)) {
+    switch (trial.dice.below(5)) {
       case 0: return trial.subject.build(oracle);
       case 1: return trial.subject.reflect(trial.input, trial.dice, 2);
       case 2: return void(trial.subject.peek(trial.input, trial.dice));
+      case 3: return void(trial.subject.rebuild(trial.input, trial.dice));
       default: return void(trial.subject.read(trial.input));
     }
   });

@@ -232,6 +232,11 @@ Oracle Oracle::edit(std::uint32_t number) const {
   return part(*message_->GetReflection()->MutableMessage(message_.get(), &field(number)));
 }
 
+Oracle Oracle::open(std::uint32_t number) const {
+  if (!field(number).is_repeated()) return edit(number);
+  return part(*message_->GetReflection()->AddMessage(message_.get(), &field(number)));
+}
+
 Oracle Oracle::edit_element(std::uint32_t number, std::size_t index) const {
   return part(*message_->GetReflection()->MutableRepeatedMessage(message_.get(), &field(number),
                                                                  static_cast<int>(index)));

@@ -51,6 +51,8 @@ class Oracle {
   void clear_oneof_of(std::uint32_t number) const;
   void drop_unknown_fields() const;
   [[nodiscard]] Oracle edit(std::uint32_t number) const;
+  /// What a parser would read the field's next record into: a new element, or the singular value.
+  [[nodiscard]] Oracle open(std::uint32_t number) const;
   [[nodiscard]] Oracle edit_element(std::uint32_t number, std::size_t index) const;
   /// The entry for `key`, inserted if need be.
   [[nodiscard]] Oracle edit_entry(std::uint32_t number, const Atom& key) const;

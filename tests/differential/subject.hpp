@@ -4,6 +4,7 @@
 #include "editing.hpp"
 #include "peeking.hpp"
 #include "pieces.hpp"
+#include "rebuilding.hpp"
 #include "reflecting.hpp"
 #include "subjects.hpp"
 #include "support/linting.hpp"
@@ -38,6 +39,7 @@ Subject subject() {
             .edit = expect_same_edits<M>,
             .reflect = expect_same_reflection<M>,
             .write = expect_same_writing<M>,
+            .rebuild = expect_read_rebuilds<M>,
             .peek = expect_peek_agrees<M>,
             .pieces = expect_same_pieces<M>,
             .forward = [](std::string_view bytes) { return encoded(decoded<M>(bytes)); }};

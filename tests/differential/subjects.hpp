@@ -20,7 +20,8 @@ struct Subject {
   void (*edit)(std::string_view bytes, Dice& dice, std::size_t count);
   void (*reflect)(std::string_view bytes, Dice& dice, std::size_t count);
   void (*write)(const Oracle& oracle, Dice& dice);
-  /// These two take any bytes, and return whether they were good.
+  /// These take any bytes, and return whether they were good.
+  bool (*rebuild)(std::string_view bytes, Dice& dice);
   bool (*peek)(std::string_view bytes, Dice& dice);
   bool (*pieces)(std::string_view bytes, Dice& dice);
   std::string (*forward)(std::string_view bytes);  ///< Decodes and encodes.

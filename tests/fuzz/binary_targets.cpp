@@ -55,6 +55,12 @@ bool run_decode(std::string_view input) {
   return subject.read(input) <= Verdict::incomplete;
 }
 
+bool run_read(std::string_view input) {
+  Dice dice = take_script(input);
+  const Subject subject = take_subject(input);
+  return subject.rebuild(input, dice);
+}
+
 bool run_peek(std::string_view input) {
   Dice dice = take_script(input);
   const Subject subject = take_subject(input);
@@ -215,10 +221,11 @@ std::string seed_streams(Dice& dice) {
 
 std::vector<Target> binary_targets() {
   return {
-      {"decode", run_decode, seed_message},         {"peek", run_peek, seed_scripted_message},
-      {"edit", run_edit, seed_scripted_knot},       {"reflect", run_reflect, seed_scripted_knot},
-      {"writer", run_writer, seed_scripted_knot},   {"pieces", run_pieces, seed_scripted_knot},
-      {"changed", run_changed, seed_scripted_knot}, {"streams", run_streams, seed_streams}};
+      {"decode", run_decode, seed_message},         {"read", run_read, seed_scripted_message},
+      {"peek", run_peek, seed_scripted_message},    {"edit", run_edit, seed_scripted_knot},
+      {"reflect", run_reflect, seed_scripted_knot}, {"writer", run_writer, seed_scripted_knot},
+      {"pieces", run_pieces, seed_scripted_knot},   {"changed", run_changed, seed_scripted_knot},
+      {"streams", run_streams, seed_streams}};
 }
 
 }  // namespace fuzz

@@ -126,8 +126,10 @@ dev_conformance() {
 }
 
 dev_bench() {
-  need_suite clang-19 libbenchmark-dev libprotozero-dev valgrind
-  need_conda_compiler benchmark simdjson zlib ||
+  need_suite clang-19 libbenchmark-dev libprotozero-dev valgrind git zstd
+  local pins
+  mapfile -t pins <"$root/bench/conda-packages.txt"
+  from_conda "${pins[@]}" ||
     say "measuring against Debian's libprotobuf only: micromamba would install the newest, and upb"
   exec "$root/bench/run" "$@"
 }
