@@ -3,6 +3,7 @@
 #include <wirespan/google/protobuf/wrappers.wirespan.hpp>
 #include <wirespan/json.hpp>
 #include <wirespan/text_parser.hpp>
+#include <wirespan/wirespan.hpp>
 
 #include "support/catch.hpp"
 #include "support/files.hpp"

@@ -11,6 +11,9 @@
 
 namespace spelling {
 
+using wirespan::operator==;
+using wirespan::operator<<;
+
 struct Login {
   wirespan::String user{};
   std::int32_t pin{};

@@ -111,10 +111,12 @@ TEST_CASE("what no handler opens is checked, unless it is to be skipped") {
   const std::string error = "invalid UTF-8 at byte 6, in values[1].string_value";
   CHECK(wirespan::read<List>(bytes).error().message() == error);
   CHECK(wirespan::read<List>(bytes, look).error().message() == error);
-  CHECK(wirespan::read<List>(bytes, {.skip_unread = true}, look));
-  const auto open = on<&List::values>(
-      [](const Reader<Value>& value) { static_cast<void>(value.get<&Value::kind>()); });
-  CHECK(wirespan::read<List>(bytes, {.skip_unread = true}, open).error().message() == error);
+  CHECK(wirespan::read<List>(bytes, {.skip_unread = true}, on<&List::values>([](const auto&) {})));
+  // As in `peek`, a member of a oneof is read with the members that could replace it.
+  CHECK(wirespan::read<List>(bytes, {.skip_unread = true}, look).error().message() == error);
+  const std::string deeper = nested(1, nested(6, bytes));
+  CHECK(!wirespan::read<List>(deeper, look));
+  CHECK(wirespan::read<List>(deeper, {.skip_unread = true}, look));
   CHECK(wirespan::read<p2::Need>("").error().code() == ErrorCode::missing_required);
   CHECK(wirespan::read<p2::Need>("", {.skip_unread = true}));
 }

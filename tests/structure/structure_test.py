@@ -76,6 +76,17 @@ class Structure(unittest.TestCase):
                 for name in includes(header, "<"):
                     self.assertFalse(name.startswith("wirespan/"), name)
 
+    def test_codec_says_where_its_members_are_defined(self) -> None:
+        declared = (LIBRARY / "internal/schema/codec.hpp").read_text()
+        notes = re.findall(r"// Defined in (\S+)\.\n(.+?)\n\n", declared, re.S)
+        stated = {(place, member) for place, members in notes
+                  for member in re.findall(r"(\w+)\(", members)}
+        defined = {(header.relative_to(LIBRARY / "internal").as_posix(), member)
+                   for header in HEADERS for member in re.findall(
+                       r"^\w.*\bCodec<M>::(\w+)\(", header.read_text(), re.M)}
+        self.assertIn(("read/validator.hpp", "validate"), defined)
+        self.assertEqual(stated, defined)
+
     def test_other_libraries_are_opt_in(self) -> None:
         for header in HEADERS:
             name = header.relative_to(LIBRARY).as_posix()

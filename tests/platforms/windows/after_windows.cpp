@@ -4,6 +4,7 @@
 #include <wirespan/any.hpp>
 #include <wirespan/iostream.hpp>
 #include <wirespan/pieces.hpp>
+#include <wirespan/reader.hpp>
 #include <wirespan/records.hpp>
 #include <wirespan/reflection.hpp>
 #include <wirespan/text.hpp>

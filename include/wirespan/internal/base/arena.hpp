@@ -190,6 +190,7 @@ class Arena {
   static constexpr std::size_t alignment = 8;
   static constexpr std::size_t first_block_size = 512;
   static constexpr std::size_t largest_growth = std::size_t{8} << 20;
+  static constexpr std::size_t size_for_own_block = std::size_t{1} << 20;
 
   struct alignas(alignment) Block {
     Block* next;
@@ -280,6 +281,7 @@ class Arena {
       // Outgrown blocks would pile up over the rounds of a reused arena. Their successor is larger
       // by half, as a resource may not reuse what it gets back.
       const std::size_t outgrown = release_from(std::exchange(state_.current->next, nullptr));
+      if (size >= size_for_own_block) block_size = 0;
       if (block_size < outgrown + outgrown / 2) block_size = outgrown + outgrown / 2;
     }
     if (block_size < size + sizeof(Block)) block_size = size + sizeof(Block);

@@ -28,8 +28,9 @@ class SortedUnknown {
   /// Gives each field in turn.
   WIRESPAN_NOINLINE RawField next() {
     Record record{};
-    if (!read_record(order_ != nullptr ? *order_++ : rest_.begin, rest_.end, record)) return {};
-    rest_.begin = record.end;
+    if (!read_record(rest_.begin + (order_ != nullptr ? *order_++ : 0), rest_.end, record))
+      return {};
+    if (order_ == nullptr) rest_.begin = record.end;
     return to_raw_field(record);
   }
 
@@ -44,20 +45,22 @@ class SortedUnknown {
       sorted &= std::exchange(last_tag, record.tag) <= record.tag;
     }
     if (sorted) return;
-    auto* const starts = static_cast<const Byte**>(scratch.allocate(size_, sizeof(Byte*)));
+    auto* const starts =
+        static_cast<std::uint32_t*>(scratch.allocate(size_, sizeof(std::uint32_t)));
     std::size_t count = 0;
     for (const Byte* p = bytes.begin; count != size_ && read_record(p, bytes.end, record);
          p = record.end)
-      starts[count++] = p;
+      starts[count++] = static_cast<std::uint32_t>(p - bytes.begin);
     size_ = count;
-    std::sort(starts, starts + size_, [end = bytes.end](const Byte* a, const Byte* b) {
-      return std::pair(tag_at(a, end), a) < std::pair(tag_at(b, end), b);
+    std::sort(starts, starts + size_, [bytes](std::uint32_t a, std::uint32_t b) {
+      return std::pair(tag_at(bytes.begin + a, bytes.end), a) <
+             std::pair(tag_at(bytes.begin + b, bytes.end), b);
     });
     order_ = starts;
   }
 
   Range rest_{};
-  const Byte* const* order_ = nullptr;
+  const std::uint32_t* order_ = nullptr;  ///< Offsets, if the fields were out of order.
   std::size_t size_ = 0;
 };
 

@@ -176,8 +176,7 @@ class Walk {
   }
 
   /// The place in the list of the extension that a record belongs to, or past the list. An item of
-  /// a
-  /// MessageSet becomes the record that it stands for.
+  /// a MessageSet becomes the record that it stands for.
   WIRESPAN_NOINLINE std::size_t extension_of(const MessageDescriptor& type, Record& record) const {
     if (type.message_set && record.tag == message_set_item_tag)
       record = message_set_item(record.payload);
@@ -188,73 +187,85 @@ class Walk {
     return static_cast<std::size_t>(found - options_.extensions.data());
   }
 
-  /// Notes which of the extensions from `first` on come more than once. Returns the next one
-  /// present that does not fit the set.
-  WIRESPAN_NOINLINE std::size_t find_repeats(const MessageDescriptor& type, View unknown,
-                                             std::size_t first, ExtensionSet& repeats) const {
-    std::size_t next = options_.extensions.size();
-    ExtensionSet seen;
-    RecordCursor cursor(unknown);
-    for (Record record{}; cursor.next(record);) {
-      const std::size_t place = extension_of(type, record);
-      if (place < first || place >= next) continue;
-      if (place - first >= ExtensionSet::size) {
-        next = place;
-      } else if (seen.add(place - first)) {
-        repeats.add(place - first);
-      }
-    }
-    return next;
-  }
+  /// One pass over a message's unknown fields, for the listed extensions from `first` to `next`.
+  struct ExtensionPass {
+    std::size_t first = 0;
+    std::size_t next = 0;
+    ExtensionSet repeats{};
+    ExtensionSet merged{};
+    RecordCursor cursor{};
+    Record record{};
+    const FieldDescriptor* field = nullptr;
+    View suspect{};  ///< The sub-message of `record` that must be walked, if any.
+    bool is_item = false;
+    bool again = false;
+
+    WIRESPAN_NOINLINE bool advance() { return cursor.next(record); }
+  };
 
   /// Takes each record alone, but for the fragments of a sub-message. The items of a MessageSet
   /// cannot be merged in place.
   WIRESPAN_NOINLINE bool extensions(const MessageDescriptor& type, View unknown, int depth) {
     allow_for(unknown);
-    for (std::size_t first = 0, next = 0; first != options_.extensions.size(); first = next) {
-      ExtensionSet repeats;
-      ExtensionSet merged;
-      next = find_repeats(type, unknown, first, repeats);
-      RecordCursor cursor(unknown);
-      for (Record record{}; cursor.next(record);) {
-        const bool is_item = type.message_set && record.tag == message_set_item_tag;
-        const std::size_t place = extension_of(type, record);
-        if (place < first || place >= next) continue;
-        const ExtensionDescriptor& known = options_.extensions[place];
-        const FieldDescriptor& field = known.field();
-        const bool again = repeats.has(place - first) && field.shape == Shape::optional &&
-                           field.type == FieldType::message;
-        View suspect = View::of_wire(record.payload, record.end);
-        if (!is_item) {
-          if (again && merged.add(place - first)) continue;
-          const View records =
-              again ? unknown : View::of_wire({record.begin, record.end}, record.end);
-          if (!find_suspect(known, records, depth, suspect))
-            return failed_in(field, PathStep::no_index, unknown);
-        }
-        if (suspect.data == nullptr ||
-            message(*field.message(), suspect, depth - (is_item ? 2 : 1)))
+    for (ExtensionPass pass; pass.next != options_.extensions.size();) {
+      begin_pass(type, unknown, pass);
+      while (pass.advance()) {
+        if (!find_suspect(type, unknown, depth, pass))
+          return failed_in(*pass.field, PathStep::no_index, unknown);
+        if (pass.suspect.data == nullptr ||
+            message(*pass.field->message(), pass.suspect, depth - (pass.is_item ? 2 : 1)))
           continue;
-        if (is_item && again && code_ == ErrorCode::missing_required) {
+        if (pass.is_item && pass.again && code_ == ErrorCode::missing_required) {
           code_ = ErrorCode::too_fragmented;
           details_.missing_count = 0;
         }
-        return failed_in(field, index_among(unknown, field, record), unknown);
+        return failed_in(*pass.field, index_among(unknown, *pass.field, pass.record), unknown);
       }
     }
     return true;
   }
 
-  /// Checks the records of an extension. `suspect` holds the first one's payload, and is left with
-  /// the sub-message that must be walked, if any.
-  WIRESPAN_NOINLINE bool find_suspect(const ExtensionDescriptor& known, View records, int depth,
-                                      View& suspect) {
+  /// Notes which extensions come more than once, and the next one present that does not fit a set.
+  WIRESPAN_NOINLINE void begin_pass(const MessageDescriptor& type, View unknown,
+                                    ExtensionPass& pass) const {
+    pass = {
+        .first = pass.next, .next = options_.extensions.size(), .cursor = RecordCursor(unknown)};
+    ExtensionSet seen;
+    RecordCursor cursor = pass.cursor;
+    for (Record record{}; cursor.next(record);) {
+      const std::size_t place = extension_of(type, record);
+      if (place < pass.first || place >= pass.next) continue;
+      if (place - pass.first >= ExtensionSet::size) {
+        pass.next = place;
+      } else if (seen.add(place - pass.first)) {
+        pass.repeats.add(place - pass.first);
+      }
+    }
+  }
+
+  /// Checks the extension of the pass's record, if it has one, outside the recursion's frames.
+  WIRESPAN_NOINLINE bool find_suspect(const MessageDescriptor& type, View unknown, int depth,
+                                      ExtensionPass& pass) {
+    Record& record = pass.record;
+    pass.suspect = {};
+    pass.is_item = type.message_set && record.tag == message_set_item_tag;
+    const std::size_t place = extension_of(type, record);
+    if (place < pass.first || place >= pass.next) return true;
+    const ExtensionDescriptor& known = options_.extensions[place];
+    const FieldDescriptor& field = *(pass.field = &known.field());
+    pass.again = pass.repeats.has(place - pass.first) && field.shape == Shape::optional &&
+                 field.type == FieldType::message;
+    const View payload = View::of_wire(record.payload, record.end);
+    if (pass.is_item) return pass.suspect = payload, true;
+    if (pass.again && pass.merged.add(place - pass.first)) return true;
+    const View records =
+        pass.again ? unknown : View::of_wire({record.begin, record.end}, record.end);
     return with_stack_instance(known.holder(), [&](MutableInstance holder) {
       Validation validation{nullptr, options_.extensions};
       if (!read_extension(holder, records, validation, depth))
         return code_ = validation.fault.code, false;
-      if (!validation.needs_walk) return suspect = {}, true;
-      if (known.field().shape == Shape::optional) suspect = holder.get(known.field()).message;
+      if (validation.needs_walk)
+        pass.suspect = field.shape == Shape::optional ? holder.get(field).message : payload;
       return true;
     });
   }

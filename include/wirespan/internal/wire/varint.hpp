@@ -65,9 +65,9 @@ WIRESPAN_INLINE Varint read_varint(const Byte* p, const Byte* end, const Byte* l
 /// The byte after a varint of any length, or `end`.
 WIRESPAN_INLINE const Byte* skip_varint(const Byte* p, const Byte* end) {
   while (p != end) {
-if (*p++ < 0x80) break;
-}
-return p;
+    if (*p++ < 0x80) break;
+  }
+  return p;
 }
 
 constexpr std::size_t varint_size(std::uint64_t value) {

@@ -13,8 +13,7 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 /// | growable  | the same, behind an `ArrayHeader` in an arena, so that it can grow              |
 /// | adjacent  | a sub-message's payload, or a field's records with nothing between them        |
 /// | scattered | the bytes from a field's first record to its last, among other fields' records |
-/// | split     | the outermost message that holds all fragments; `anchor` is the first live
-/// payload|
+/// | split     | the outermost message with all fragments; `anchor` is the first live payload   |
 ///
 /// Structs pass between releases that share generated types, so these forms never change.
 struct View {
