@@ -6,6 +6,7 @@
 
 #include "agreement.hpp"
 #include "dice.hpp"
+#include "support/guarded_buffer.hpp"
 
 namespace differential {
 
@@ -101,8 +102,7 @@ void rebuild(const wirespan::Reader<M>& message, const Oracle& target, Rebuildin
 /// `read` has the verdict and the error of `validate`, and its handlers rebuild libprotobuf's
 /// message.
 template <wirespan::Message M>
-bool expect_read_rebuilds(std::string_view input, Dice& dice) {
-  const std::vector<char> bytes(input.begin(), input.end());
+bool expect_read_rebuilds_in_place(std::string_view bytes, Dice& dice) {
   const wirespan::ReadOptions options{
       .partial = dice.one_in(2),
       .max_depth = dice.one_in(8) ? static_cast<int>(dice.below(5)) : 100,
@@ -112,7 +112,7 @@ bool expect_read_rebuilds(std::string_view input, Dice& dice) {
           .error();
   const bool good = theirs.code() == wirespan::ErrorCode::ok;
   const Oracle expected = oracle_for<M>();
-  expect(!good || expected.merge(input), "libprotobuf accepts what validate does");
+  expect(!good || expected.merge(bytes), "libprotobuf accepts what validate does");
   for (const bool skips : {false, true}) {
     wirespan::ReadOptions chosen = options;
     chosen.skip_unread = skips;
@@ -126,6 +126,15 @@ bool expect_read_rebuilds(std::string_view input, Dice& dice) {
     if (good && run.whole)
       expect_same(rebuilt.list().text, expected.list().text, "the values that were read");
   }
+  return good;
+}
+
+/// The same against each guard page. Returns whether the bytes were good.
+template <wirespan::Message M>
+bool expect_read_rebuilds(std::string_view input, Dice& dice) {
+  bool good = false;
+  support::at_each_guard(
+      input, [&](std::string_view bytes) { good = expect_read_rebuilds_in_place<M>(bytes, dice); });
   return good;
 }
 

@@ -15,6 +15,11 @@ foreach(size 50 1000)
   endforeach()
   string(APPEND text "message Values${size} {\n  enum E {\n${values}  }\n  repeated E e = 1;\n}\n")
 endforeach()
+foreach(i RANGE 1 101)
+  math(EXPR next "${i} + 1")
+  string(APPEND text "message Link${i} { repeated Link${next} next = 1; }\n")
+endforeach()
+string(APPEND text "message Link102 {}\n")
 file(CONFIGURE OUTPUT wide.proto CONTENT "${text}")
 
 wirespan_generate(limits_schemas PROTOS limits.proto ${CMAKE_CURRENT_BINARY_DIR}/wide.proto

@@ -52,14 +52,16 @@ TEST_CASE("input needs no padding, whole or cut") {
   });
 }
 
-TEST_CASE("peek needs no padding, whole or cut") {
+TEST_CASE("read and peek need no padding, whole or cut") {
   for (const Subject& subject : tangle_subjects()) {
     for (std::uint64_t seed = 0; seed < 25; ++seed) {
       Dice dice(seed);
       std::string bytes = random_wire(Oracle::generated(subject.name), dice, 12);
       for (; !bytes.empty(); bytes.pop_back()) {
         INFO(subject.name << ' ' << support::to_hex(bytes));
-        REQUIRE_NOTHROW(subject.peek(bytes, dice));  // It reads against guard pages.
+        // Both read against guard pages.
+        REQUIRE_NOTHROW(subject.rebuild(bytes, dice));
+        REQUIRE_NOTHROW(subject.peek(bytes, dice));
       }
     }
   }

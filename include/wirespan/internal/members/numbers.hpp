@@ -1,5 +1,5 @@
-// The iterator of repeated numbers. It decodes a batch at a time, so that the caller's loop is one
-// over an array.
+// Reading numbers, and the iterator of repeated varints. It decodes a batch at a time, so that the
+// caller's loop is one over an array.
 #pragma once
 
 #include "iterators.hpp"
@@ -32,7 +32,7 @@ WIRESPAN_INLINE const Byte* read_value(const Byte* p, const Byte* end,
 
 /// A record that is not packed counts as a run of one.
 template <class Code>
-class NumberBatches {
+class VarintBatches {
  public:
   using Value = typename Code::Value;
 
@@ -61,8 +61,7 @@ class NumberBatches {
 
  private:
   static constexpr std::size_t batch_size = window_size;
-  static constexpr bool varints = Code::wire_type == WireType::varint;
-  static constexpr bool has_kernel = varints && !Code::closed && !std::same_as<Value, bool>;
+  static constexpr bool has_kernel = !Code::closed && !std::same_as<Value, bool>;
   /// Up to this many bytes, a plain loop is done before a kernel has begun.
   static constexpr std::size_t short_run = 8;
 
@@ -104,13 +103,10 @@ class NumberBatches {
   /// Takes what surely fits in the batch, which is at least half empty, and empty for a long run.
   WIRESPAN_INLINE void take_from_run() {
     const std::size_t room = batch_size - count_;
-    if (!wire_ || !varints) {
+    if (!wire_) {
       const std::size_t whole = run_.size() / sizeof(Value);
       const std::size_t taken = whole < room ? whole : room;
-      if constexpr (!varints) {
-        if (wire_) copy_little<Value>(batch_ + count_, run_.begin, taken);
-      }
-      if (!wire_) std::memcpy(batch_ + count_, run_.begin, taken * sizeof(Value));
+      std::memcpy(batch_ + count_, run_.begin, taken * sizeof(Value));
       count_ += taken;
       run_.begin = taken == whole ? run_.end : run_.begin + taken * sizeof(Value);
     } else if (has_kernel && run_.size() > short_run) {
@@ -138,12 +134,12 @@ class NumberBatches {
 };
 
 template <class Code>
-class NumberIterator : public IteratorBase<NumberIterator<Code>, typename Code::Value> {
+class VarintIterator : public IteratorBase<VarintIterator<Code>, typename Code::Value> {
  public:
-  WIRESPAN_INLINE NumberIterator() : none_{} {}
-  WIRESPAN_INLINE explicit NumberIterator(View view) : none_{} {
+  WIRESPAN_INLINE VarintIterator() : none_{} {}
+  WIRESPAN_INLINE explicit VarintIterator(View view) : none_{} {
     const std::size_t count =
-        view.size != 0 ? (new (&batches_) NumberBatches<Code>)->start(view) : 0;
+        view.size != 0 ? (new (&batches_) VarintBatches<Code>)->start(view) : 0;
     index_ = 0;
     count_ = count;
   }
@@ -152,7 +148,7 @@ class NumberIterator : public IteratorBase<NumberIterator<Code>, typename Code::
     WIRESPAN_ASSERT(index_ != count_, "an iterator at the end was read");
     return batches_[index_];
   }
-  WIRESPAN_INLINE NumberIterator& operator++() {
+  WIRESPAN_INLINE VarintIterator& operator++() {
     WIRESPAN_ASSERT(index_ != count_, "an iterator at the end was advanced");
     if (WIRESPAN_UNLIKELY(++index_ == count_)) {
       count_ = batches_.next();
@@ -160,7 +156,7 @@ class NumberIterator : public IteratorBase<NumberIterator<Code>, typename Code::
     }
     return *this;
   }
-  WIRESPAN_INLINE bool operator==(const NumberIterator& other) const {
+  WIRESPAN_INLINE bool operator==(const VarintIterator& other) const {
     if (other.index_ == other.count_) return index_ == count_;
     return index_ != count_ && batches_.passed() + index_ == other.batches_.passed() + other.index_;
   }
@@ -170,7 +166,7 @@ class NumberIterator : public IteratorBase<NumberIterator<Code>, typename Code::
   std::size_t count_ = 0;
   union {
     Nothing none_;
-    NumberBatches<Code> batches_;
+    VarintBatches<Code> batches_;
   };
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../schema/table.hpp"
+#include "fixed_numbers.hpp"
 #include "growable.hpp"
 #include "numbers.hpp"
 
@@ -79,7 +80,12 @@ class Sequence {
 };
 
 template <class T, Rule Rules>
-using IteratorFor = std::conditional_t<Scalar<T>, NumberIterator<Coding<T, Rules>>,
+using NumberIterator =
+    std::conditional_t<std::floating_point<T> || has_rule(Rules, Rule::fixed),
+                       FixedIterator<Coding<T, Rules>>, VarintIterator<Coding<T, Rules>>>;
+
+template <class T, Rule Rules>
+using IteratorFor = std::conditional_t<Scalar<T>, NumberIterator<T, Rules>,
                                        Iterator<RecordSource<PayloadReader<T>>>>;
 
 }

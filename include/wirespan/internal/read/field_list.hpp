@@ -81,8 +81,7 @@ class FieldList {
   }
 
   /// Calls `visit(RawField)` with the fields that remain unknown, in order of arrival, as
-  /// libprotobuf
-  /// would hold them. A payload lasts for that call.
+  /// libprotobuf would hold them. A payload lasts for that call.
   template <std::invocable<const RawField&> Visit>
   void for_each_unknown(Scratch& scratch, Visit visit) const {
     if (unknown_.is_wire()) visit_unknown(scratch, visit);

@@ -232,8 +232,7 @@ class Peek {
   }
 
   /// Checks this message and all below it, as `wirespan::decode` does. The depth that `peek` was
-  /// given
-  /// still applies, and a `.max_depth` here can only lower it.
+  /// given still applies, and a `.max_depth` here can only lower it.
   Result<M> decode(const detail::PeekDecodeOptions& options = {}) const {
     return decode(DecodeOptions{options.partial, options.max_depth, options.extensions});
   }

@@ -175,8 +175,7 @@ struct TableOf<M, Table<Fields...>> {
       "say `static constexpr bool discards_unknown_fields = true;` in its Schema");
 
   /// A bit for each row without which a message may be incomplete, 64 to a word. A map entry
-  /// without
-  /// its message stands for an empty one, which may lack required fields.
+  /// without its message stands for an empty one, which may lack required fields.
   static constexpr auto required = [] {
     [[maybe_unused]] constexpr bool entry = requires { Schema<M>::map_entry; };
     std::array<std::uint64_t, size / 64 + 1> words{};
