@@ -84,7 +84,7 @@ void use_in_every_way(const std::string& bytes) {
   for (const Deep* const form : {&message, &**built}) {
     const Deep& m = *form;
     fits("equal", [&] { return wirespan::equal(m, m, known); });
-    fits("hash", [&] { return wirespan::hash(m) != 0; });
+    fits("hash", [&, expected = wirespan::hash(m)] { return wirespan::hash(m) == expected; });
     fits("encode",
          [&] { return wirespan::encode_to<std::string>(m, plain).has_value() == complete; });
     fits("pieces",

@@ -278,10 +278,12 @@ class Arena {
       if (enter_spare(size)) return;
       block_size =
           state_.current->size < largest_growth / 2 ? state_.current->size * 2 : largest_growth;
+      // A large request gets what it needs, and room for the small ones that follow it.
+      if (size >= size_for_own_block) block_size = size + 8 * first_block_size;
       // Outgrown blocks would pile up over the rounds of a reused arena. Their successor is larger
       // by half, as a resource may not reuse what it gets back.
       const std::size_t outgrown = release_from(std::exchange(state_.current->next, nullptr));
-      if (size >= size_for_own_block) block_size = 0;
+
       if (block_size < outgrown + outgrown / 2) block_size = outgrown + outgrown / 2;
     }
     if (block_size < size + sizeof(Block)) block_size = size + sizeof(Block);
