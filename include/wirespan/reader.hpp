@@ -105,7 +105,7 @@ class Reader {
   WIRESPAN_NOINLINE static M get_slowly(detail::Occurrence message,
                                         std::span<const std::uint32_t> numbers) {
     M fields = detail::default_instance<M>;
-    if ((message.extent.end_tag == 0 || message.find_end()) &&
+    if ((message.extent.end_tag() == 0 || message.find_end()) &&
         detail::fill_level(detail::mutable_instance_of(fields), message.extent, numbers,
                            message.state.limit, message.depth)) {
       return fields;

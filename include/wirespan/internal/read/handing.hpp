@@ -166,7 +166,7 @@ struct HandingSink : MarkingSink {
       const View view = Access::view(wire.value);
       Extent extent{view.bytes()};
       if (WIRESPAN_UNLIKELY(unusual) && view.is_split()) {
-        extent = extent_of_split_value(bytes);
+        extent = Extent::of_split_value(bytes);
         validation.needs_walk = true;
       }
       if (WIRESPAN_UNLIKELY(depth <= 1) && view.data != nullptr) return false;

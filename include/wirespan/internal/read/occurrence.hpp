@@ -9,7 +9,7 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// What all levels of one `read` share. Its end is kept here, so that no level returns a result.
 struct ReadState : Validation {
-  enum Status : std::uint8_t { reading, stopped, at_fault };
+  enum Status : std::uint8_t { reading, stopped, refused, at_fault };
   static constexpr std::size_t batch_windows = 4;
 
   ReadState(Extensions known, bool skips_unread)
@@ -24,40 +24,52 @@ struct ReadState : Validation {
   }
 
   WIRESPAN_COLD bool end(const Error& error) {
-    if (status == reading) handler_error = error;
-    return end(stopped);
+    if (status == reading) new (&handler_error) Error(error);
+    return end(refused);
   }
 
   Status status = reading;
   bool skips;
   bool batch_in_use = false;  ///< A handler of numbers may itself read.
-  Error handler_error;
   union {
-    alignas(32) std::uint32_t narrow[batch_windows * window_size + run_spill];
+    Error handler_error;  ///< Only if it has `refused`.
+  };
+  union {
+    std::uint32_t narrow[batch_windows * window_size + run_spill];
     std::uint64_t wide[batch_windows * window_size + run_spill];
   } batch;
 };
 
+/// The next fragment of a map's value among the rest of its entry, or none.
+WIRESPAN_NOINLINE inline Range next_value_fragment(Range rest) {
+  for (Record record{}; read_record(rest.begin, rest.end, record); rest.begin = record.end) {
+    if (record.tag == make_tag(2, WireType::length_delimited)) return record.payload;
+  }
+  return {};
+}
+
 /// Where a sub-message lies. For a plain one, that is just its payload.
 struct Extent {
   Range bytes;
-  /// For a group whose end has not been found: its end tag, and `bytes` go on past that.
-  std::uint32_t end_tag = 0;
-  /// For a split value of a map: the bytes of its entry that follow this fragment.
-  std::uint32_t beyond = 0;
+  /// One word, as every sub-message stores and tests it: see `end_tag` and `after`.
+  std::uint64_t form = 0;
 
-  [[nodiscard]] WIRESPAN_INLINE bool is_plain() const { return (end_tag | beyond) == 0; }
+  /// Of the value in a map's entry, which has several fragments.
+  WIRESPAN_INLINE static Extent of_split_value(Range entry) {
+    const Range first = next_value_fragment(entry);
+    return first ? Extent{first, std::uint64_t{distance(first.end, entry.end)} << 32} : Extent{};
+  }
 
-  /// Goes on to the next fragment. False if there is none.
-  WIRESPAN_NOINLINE bool next_fragment() {
-    const Byte* const end = bytes.end + beyond;
-    Record record{};
-    for (const Byte* p = bytes.end; read_record(p, end, record); p = record.end) {
-      if (record.tag != make_tag(2, WireType::length_delimited)) continue;
-      *this = {record.payload, 0, static_cast<std::uint32_t>(distance(record.end, end))};
-      return true;
-    }
-    return false;
+  [[nodiscard]] WIRESPAN_INLINE bool is_plain() const { return form == 0; }
+
+  /// For a group whose end has not been found; its `bytes` then go on past that.
+  [[nodiscard]] WIRESPAN_INLINE std::uint32_t end_tag() const {
+    return static_cast<std::uint32_t>(form);
+  }
+
+  /// The fragment that follows this one, or none.
+  [[nodiscard]] WIRESPAN_INLINE Range after(Range fragment) const {
+    return next_value_fragment({fragment.end, bytes.end + (form >> 32)});
   }
 };
 
@@ -68,11 +80,11 @@ struct Occurrence {
   int depth;  ///< The levels that may lie below it.
   bool opened = false;
 
-  /// Whether a scan of `part` that stopped at `stop` has come to its end. A group is then plain.
-  WIRESPAN_INLINE bool ends_at(const Byte* stop, Extent part) {
-    if (part.end_tag == 0) return stop == part.bytes.end;
-    if (after_tag(part.end_tag, stop, part.bytes.end) == nullptr) return false;
-    extent = {{part.bytes.begin, stop}};
+  /// Makes a group plain, if its end tag is at `stop`. Otherwise ends the read, and returns false.
+  WIRESPAN_INLINE bool end_group_at(const Byte* stop) {
+    if (after_tag(extent.end_tag(), stop, extent.bytes.end) == nullptr)
+      return state.end(ReadState::at_fault);
+    extent = {{extent.bytes.begin, stop}};
     return true;
   }
 
@@ -80,21 +92,20 @@ struct Occurrence {
   /// returns false, if one stopped short.
   template <class ScanFragment>
   WIRESPAN_INLINE bool scan_with(ScanFragment scan) {
-    for (Extent part = extent;;) {
-      const Byte* const stop = scan(part.bytes);
-      if (WIRESPAN_LIKELY(stop == part.bytes.end && extent.is_plain())) return true;
-      if (!ends_at(stop, part)) return state.end(ReadState::at_fault);
-      if (part.beyond == 0) return true;
-      Extent next = part;  // A copy, so that `part` can stay in registers.
-      if (!next.next_fragment()) return true;
-      part = next;
+    for (Range part{extent.bytes.begin, extent.bytes.end};;) {
+      const Byte* const stop = scan(part);
+      if (WIRESPAN_LIKELY(stop == part.end && extent.is_plain())) return true;
+      if (extent.end_tag() != 0) return end_group_at(stop);
+      if (stop != part.end) return state.end(ReadState::at_fault);
+      part = extent.after(part);
+      if (!part) return true;
     }
   }
 
   /// Checks it, if no handler has. False if the read has ended.
   template <class M>
   WIRESPAN_INLINE bool finish() {
-    if (!opened && !(state.skips && extent.end_tag == 0)) {
+    if (!opened && !(state.skips && extent.end_tag() == 0)) {
       if (WIRESPAN_LIKELY(extent.is_plain())) {
         const auto [begin, end] = extent.bytes;
         return state.status == ReadState::reading &&
@@ -107,8 +118,7 @@ struct Occurrence {
 
   /// Finds a group's end, checking only the bounds in it.
   WIRESPAN_INLINE bool find_end() {
-    return ends_at(skip_group(extent.end_tag - 1, extent.bytes, depth + 1), extent) ||
-           state.end(ReadState::at_fault);
+    return end_group_at(skip_group(extent.end_tag() - 1, extent.bytes, depth + 1));
   }
 
  private:
@@ -128,26 +138,19 @@ WIRESPAN_NOINLINE inline bool fill_level(MutableInstance out, Extent whole,
                                          std::span<const std::uint32_t> numbers, const Byte* limit,
                                          int depth) {
   Validation validation{limit};
-  do {
-    if (!validate_level(*out.type, whole.bytes, numbers, validation, depth)) return false;
-    fill(out, View::of_wire(whole.bytes, limit));
-  } while (whole.next_fragment());
+  for (Range part = whole.bytes; part; part = whole.after(part)) {
+    if (!validate_level(*out.type, part, numbers, validation, depth)) return false;
+    fill(out, View::of_wire(part, limit));
+  }
   return true;
-}
-
-/// The extent of the value in a map's entry.
-WIRESPAN_NOINLINE inline Extent extent_of_split_value(Range entry) {
-  Extent value{{entry.begin, entry.begin}, 0, static_cast<std::uint32_t>(entry.size())};
-  value.next_fragment();
-  return value;
 }
 
 /// What became of a record that no row took.
 struct Other {
   enum Kind : std::uint8_t { bad, unknown, respelled, item };
   Kind kind;
-  Record
-      record;  ///< For an item of a MessageSet: the record that it stands for, with the item's end.
+  /// For an item of a MessageSet: the record that it stands for, with the item's end.
+  Record record;
 };
 
 /// `named` are the extensions that have a handler.
@@ -182,7 +185,8 @@ WIRESPAN_NOINLINE inline Other sort_other(DescriptorGetter type, Extensions name
 WIRESPAN_COLD inline void find_fault_in_extension(DescriptorGetter type, Extensions named,
                                                   Range rest, ReadState& state, int depth) {
   Record record{};
-  if (state.status == ReadState::stopped || state.fault.code != ErrorCode::ok || rest.size() == 0 ||
+  if (state.status == ReadState::stopped || state.status == ReadState::refused ||
+      state.fault.code != ErrorCode::ok || rest.size() == 0 ||
       read_flat_record(rest.begin, rest.end, record) != ErrorCode::ok ||
       type().find(number_of(record.tag)) != nullptr) {
     return;
@@ -196,7 +200,8 @@ WIRESPAN_COLD inline void find_fault_in_extension(DescriptorGetter type, Extensi
 WIRESPAN_NOINLINE inline Result<void> outcome_of(DescriptorGetter type, Range input,
                                                  ReadState& state, const DecodeOptions& options,
                                                  std::uint64_t start) {
-  Error error = state.handler_error;
+  if (state.status == ReadState::refused) return state.handler_error;
+  Error error;
   if (state.status == ReadState::at_fault) {
     // Entries and `get` look ahead, so the fault that was met may not be the first.
     Validation exact{.limit = input.end, .extensions = options.extensions, .stopped_short = true};

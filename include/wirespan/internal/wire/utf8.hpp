@@ -46,21 +46,20 @@ WIRESPAN_NOINLINE inline bool is_utf8(const Byte* p, std::size_t size) {
   return size == 0 || valid_utf8(p, size);
 }
 
-/// The same where the bytes up to `limit` may be loaded, so that up to 63 need no branch on size.
+/// The same where the bytes up to `limit` may be loaded, so that up to 61 need no branch on size.
 WIRESPAN_INLINE bool is_utf8(Range text, const Byte* limit) {
   const std::size_t size = text.size();
-  if (WIRESPAN_LIKELY(size < 64 && limit - text.begin >= 16)) {
+  const Byte* const p = text.begin;
+  if (WIRESPAN_LIKELY(size < 62 && limit - p >= 16)) {
+    // Four loads, no more than 16 bytes apart. Only in text of under 16 do they pass its end.
     const std::size_t last = size > 16 ? size - 16 : 0;
-    const auto at = [&](std::size_t wanted) WIRESPAN_INLINE_LAMBDA {
-      return load<Lanes>(text.begin + (wanted < last ? wanted : last));
-    };
-    const std::uint64_t mask =
-        high_bit_mask(at(0) | at(16) | at(32) | load<Lanes>(text.begin + last));
-    if (WIRESPAN_LIKELY(static_cast<unsigned>(std::countr_zero(mask | std::uint64_t{1} << 63)) >=
-                        size))
+    const std::size_t step = last * 3 / 8;
+    const std::uint64_t mask = high_bit_mask(load<Lanes>(p) | load<Lanes>(p + step) |
+                                             load<Lanes>(p + 2 * step) | load<Lanes>(p + last));
+    if (WIRESPAN_LIKELY(std::countr_zero(mask | std::uint64_t{1} << 63) >= static_cast<int>(size)))
       return true;
   }
-  return is_utf8(text.begin, size);
+  return is_utf8(p, size);
 }
 
 }
