@@ -15,12 +15,12 @@ consteval VarintKind varint_kind() {
 }
 
 /// Reads a number that starts at `p`, before `end`. Returns the byte after it, or null.
-template <class Code>
+template <class Code, Varints Way = Varints::branchless>
 WIRESPAN_INLINE const Byte* read_value(const Byte* p, const Byte* end,
                                        [[maybe_unused]] const Byte* limit,
                                        typename Code::Value& value) {
   if constexpr (Code::wire_type == WireType::varint) {
-    const Varint read = read_varint(p, end, limit);
+    const Varint read = read_varint<Way>(p, end, limit);
     value = Code::from_varint(read.value);
     return read.next;
   } else {

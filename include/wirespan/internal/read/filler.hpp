@@ -10,6 +10,7 @@ namespace detail {
 
 /// For bytes that were validated before.
 struct TrustingSink : PlainSink {
+  static constexpr Varints varints = Varints::stepwise;
   const Byte* loadable_end;
 
   [[nodiscard]] WIRESPAN_INLINE const Byte* limit() const { return loadable_end; }
@@ -38,6 +39,7 @@ WIRESPAN_NOINLINE bool is_all_declared(Range run, const Byte* limit) {
 /// Stores in a member what `Inner`, another sink, has passed.
 template <class Member, class Inner>
 struct FillingSink {
+  static constexpr Varints varints = Inner::varints;
   Member& member;
   Inner inner;
 

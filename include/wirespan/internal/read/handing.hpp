@@ -14,6 +14,8 @@ namespace detail {
 /// undeclared values of a closed enum.
 template <class OnValue, class OnCase, class OnUnknown>
 struct HandingSink : MarkingSink {
+  static constexpr Varints varints =
+      std::same_as<OnValue, Nobody> ? Varints::branchless : Varints::stepwise;
   [[no_unique_address]] OnValue on_value;
   [[no_unique_address]] OnCase on_case;
   [[no_unique_address]] OnUnknown on_unknown;
@@ -118,7 +120,7 @@ struct HandingSink : MarkingSink {
     } else {
       if (bytes.size() > short_run && !state().batch_in_use) return batches<Facts>(bytes);
       while (bytes.begin != bytes.end) {
-        const Varint read = read_varint(bytes.begin, bytes.end, limit());
+        const Varint read = read_varint<varints>(bytes.begin, bytes.end, limit());
         if (WIRESPAN_UNLIKELY(read.next == nullptr) || !element<Facts>(read.value)) return false;
         bytes.begin = read.next;
       }

@@ -11,6 +11,7 @@
 //
 // A sink has these members. Those that return a bool return false to stop.
 //
+//   varints                         the way to read them
 //   limit()                         the end of what may be loaded
 //   number<Facts>(value)
 //   leaves<Facts, Packed>(payload)  true if the record is for `other`; a group shows no payload
@@ -115,7 +116,7 @@ WIRESPAN_INLINE bool take_record(Scan& scan, Sink& sink) {
     if (WIRESPAN_UNLIKELY(next == nullptr)) return false;
   } else {
     typename Code::Value value{};
-    next = read_value<Code>(next, scan.end, sink.limit(), value);
+    next = read_value<Code, Sink::varints>(next, scan.end, sink.limit(), value);
     if (WIRESPAN_UNLIKELY(next == nullptr)) return false;
     if (WIRESPAN_UNLIKELY(!Code::admits(value))) return scan.leave();
     if (WIRESPAN_UNLIKELY(!sink.template number<Facts>(value))) return false;

@@ -26,6 +26,7 @@ WIRESPAN_INLINE bool is_valid_flat([[maybe_unused]] Range payload,
 
 /// What a sink does unless it says otherwise.
 struct PlainSink {
+  static constexpr Varints varints = Varints::branchless;
   template <class Facts>
   WIRESPAN_INLINE static bool number(const typename Facts::Value&) {
     return true;

@@ -56,10 +56,36 @@ WIRESPAN_INLINE Varint read_wide_varint(const Byte* p, const Byte* end, const By
   return {p + size, squeeze_groups(word & (stops ^ (stops - 1))) | top_byte << 56};
 }
 
-/// Requires `p < end`.
-WIRESPAN_INLINE Varint read_varint(const Byte* p, const Byte* end, const Byte* limit) {
-  if (const Byte first = *p; WIRESPAN_LIKELY(first < 0x80)) return {p + 1, first};
+WIRESPAN_NOINLINE inline Varint read_long_varint(const Byte* p, const Byte* end,
+                                                 const Byte* limit) {
   return read_wide_varint(p, end, limit);
+}
+
+/// How a varint of several bytes is read. Without branches it costs the same at any length, and
+/// little if the value is dropped. Where the value is used, branches for two and three bytes are
+/// quicker on most fields, and much less code.
+enum class Varints : std::uint8_t { branchless, stepwise };
+
+/// Requires `p < end`.
+template <Varints Way = Varints::branchless>
+WIRESPAN_INLINE Varint read_varint(const Byte* p, const Byte* end, const Byte* limit) {
+  std::uint64_t value = *p;
+  if (WIRESPAN_LIKELY(value < 0x80)) return {p + 1, value};
+  if constexpr (Way == Varints::stepwise) {
+    // Each step takes the mark off the byte before it.
+    if (WIRESPAN_LIKELY(end - p >= 2)) {
+      const std::uint64_t second = p[1];
+      value += (second - 1) << 7;
+      if (second < 0x80) return {p + 2, value};
+      if (WIRESPAN_LIKELY(end - p >= 3)) {
+        const std::uint64_t third = p[2];
+        if (third < 0x80) return {p + 3, value + ((third - 1) << 14)};
+      }
+    }
+    return read_long_varint(p, end, limit);
+  } else {
+    return read_wide_varint(p, end, limit);
+  }
 }
 
 /// The byte after a varint of any length, or `end`.
