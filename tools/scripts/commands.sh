@@ -82,7 +82,7 @@ dev_optimized() {
 
 need_conda_compiler() {
   # The programs run on the system's C library, so they must be linked against one that is no newer.
-  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.28 "$@"
+  from_conda "$newest_protobuf" gxx_linux-64 sysroot_linux-64=2.28
 }
 
 dev_newest_protobuf() {
