@@ -19,7 +19,7 @@ inline bool read_decimal_real(std::string_view token, Real& value) {
   value = {FieldType::float64, load<std::uint64_t>(&number)};
   if (read.ec == std::errc::result_out_of_range) {
     const bool large = (value.bits() >> 62 & 1) != 0;  // The exponent's highest bit.
-    value = (large ? Real::infinity() : Real()).negated(token.starts_with('-'));
+    value = (large ? Real::infinite() : Real()).negated(token.starts_with('-'));
   }
   return read.ec != std::errc::invalid_argument && read.ptr == end;
 }
@@ -44,7 +44,7 @@ inline bool read_text_real(std::string_view token, Real& value) {
   if (is_letter(token[0])) {
     const absl::string_view word(token.data(), token.size());
     const bool nan = absl::EqualsIgnoreCase(word, "nan");
-    value = nan ? Real::not_a_number() : Real::infinity();
+    value = nan ? Real::not_a_number() : Real::infinite();
     return nan || absl::EqualsIgnoreCase(word, "inf") || absl::EqualsIgnoreCase(word, "infinity");
   }
   if (to_lower(token.back()) == 'f') token.remove_suffix(1);

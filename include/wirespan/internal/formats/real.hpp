@@ -18,7 +18,7 @@ class Real {
   constexpr Real(FieldType type, std::uint64_t bits)
       : bits_(bits), is_float_(type == FieldType::float32) {}
 
-  static constexpr Real infinity() { return {FieldType::float64, std::uint64_t{0x7ff} << 52}; }
+  static constexpr Real infinite() { return {FieldType::float64, std::uint64_t{0x7ff} << 52}; }
   static constexpr Real not_a_number() { return {FieldType::float64, std::uint64_t{0xfff} << 51}; }
 
   [[nodiscard]] constexpr std::uint64_t bits() const { return bits_; }
@@ -48,7 +48,7 @@ class Real {
     return std::uint64_t{1} << (is_float_ ? 31 : 63);
   }
   [[nodiscard]] constexpr std::uint64_t exponent() const {
-    return is_float_ ? 0x7f800000 : infinity().bits_;
+    return is_float_ ? 0x7f800000 : infinite().bits_;
   }
   [[nodiscard]] constexpr std::uint64_t magnitude() const { return bits_ & (sign() - 1); }
 

@@ -67,7 +67,7 @@ class JsonScalars {
     if (value.text == "NaN") {
       number = Real::not_a_number();
     } else if (value.text == "Infinity" || value.text == "-Infinity") {
-      number = Real::infinity().negated(value.text[0] == '-');
+      number = Real::infinite().negated(value.text[0] == '-');
     } else if (!JsonNumber().split(value.text) || !read_decimal_real(value.text, number)) {
       return in_.expected(value, "a number");
     } else if (!number.as(type).is_finite()) {
