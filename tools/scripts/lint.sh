@@ -30,7 +30,7 @@ lint_scripts() {
   done
 }
 
-# Each header compiles alone.
+# Each public header compiles alone, and in `tools/dev all` each internal one too.
 lint_headers() {
   need_suite
   configure_suite test

@@ -64,36 +64,34 @@ struct WithRival : Function {
   UnknownField operator()(const Parameters&...) const;
 };
 
-/// For a set of overloads, of which braces may find another than a call does.
-template <class Rivals, class... Arguments>
-concept BeatsRival = requires(Rivals& rivals, const Arguments&... arguments) {
-  requires !std::same_as<decltype(rivals(arguments...)), UnknownField>;
-};
-
 template <class Function>
 concept Overloaded =
     std::is_class_v<Function> && !std::is_final_v<Function> && !requires { &Function::operator(); };
 
+/// For a set of overloads, of which braces may find another than a call does.
+template <class Function, class Rivals, class... Arguments>
+concept BeatsRival =
+    Overloaded<Function> && requires(Rivals& rivals, const Arguments&... arguments) {
+      requires !std::same_as<decltype(rivals(arguments...)), UnknownField>;
+    };
+
 /// Braces refuse to narrow. A parameter that is deduced takes no braces at all, and cannot narrow.
 template <class Function, class T, class... Before>
 concept NarrowsLast =
-    std::is_arithmetic_v<T> &&
-    requires(Function& function, const Before&... before) { function(before..., {}); } &&
-    !requires(Function& function, const Before&... before, const T& value) {
+    std::is_arithmetic_v<T> && requires(Function& function, const Before&... before) {
+      function(before..., {});
+    } && !requires(Function& function, const Before&... before, const T& value) {
       function(before..., {value});
-    } &&
-    !(Overloaded<Function> &&
-      BeatsRival<WithRival<Function, Before..., long double>, Before..., T>);
+    } && !BeatsRival<Function, WithRival<Function, Before..., long double>, Before..., T>;
 
 template <class Function, class K, class V, class... Before>
-concept NarrowsKey = std::is_arithmetic_v<K> &&
-                     requires(Function& function, const Before&... before, const V& value) {
-                       function(before..., {}, value);
-                     } &&
-                     !requires(Function& function, const Before&... before, const K& key,
-                               const V& value) { function(before..., {key}, value); } &&
-                     !(Overloaded<Function> &&
-                       BeatsRival<WithRival<Function, Before..., long double, V>, Before..., K, V>);
+concept NarrowsKey =
+    std::is_arithmetic_v<K> &&
+    requires(Function& function, const Before&... before, const V& value) {
+      function(before..., {}, value);
+    } && !requires(Function& function, const Before&... before, const K& key, const V& value) {
+      function(before..., {key}, value);
+    } && !BeatsRival<Function, WithRival<Function, Before..., long double, V>, Before..., K, V>;
 
 /// False if the function has ended the read.
 template <class Function, class... Arguments>
