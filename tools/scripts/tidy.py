@@ -139,7 +139,7 @@ def is_clean(build: Path, group: Group) -> bool:
     flags = [word for flag in every for word in flag]
     flags += ["-Wno-unknown-warning-option", "-Wno-invalid-pch"]
     if len(group.sources) > 1:  # Merging alone can raise these.
-        flags += ["-Wno-shadow", "-Wno-unused"]
+        flags += ["-Wno-shadow", "-Wno-unused", "-Wno-return-type"]
     title = f"{group.name} ({len(group.sources)} files)"
     verdict = VERDICTS / fingerprint(source, flags, group.config)
     if verdict.exists():
