@@ -40,17 +40,17 @@ void check_both_ways(char tag, std::initializer_list<Spelling> spellings) {
 }
 
 TEST_CASE("special values are printed and parsed whatever the flags") {
-  check_both_ways<pb::DoubleValue>(
-      '\x09', {{"7ff8000000000000", "nan", "\"NaN\""},
-               {"7ff0000000000000", "inf", "\"Infinity\""},
-               {"fff0000000000000", "-inf", "\"-Infinity\""},
-               {"8000000000000000", "-0", "-0.0"},
-               {"0000000000000001", "4.94065645841247e-324", "4.94065645841247e-324"}});
+  check_both_ways<pb::DoubleValue>('\x09',
+                                   {{"7ff8000000000000", "nan", "\"NaN\""},
+                                    {"7ff0000000000000", "inf", "\"Infinity\""},
+                                    {"fff0000000000000", "-inf", "\"-Infinity\""},
+                                    {"8000000000000000", "-0", "-0.0"},
+                                    {"0000000000000001", "4.94065645841247e-324", "5e-324"}});
   check_both_ways<pb::FloatValue>('\x0d', {{"7fc00000", "nan", "\"NaN\""},
                                            {"ff800000", "-inf", "\"-Infinity\""},
                                            {"80000000", "-0", "-0.0"},
-                                           {"00000001", "1.40129846e-45", "1.40129846e-45"},
-                                           {"007fffff", "1.17549421e-38", "1.17549421e-38"},
+                                           {"00000001", "1.40129846e-45", "1e-45"},
+                                           {"007fffff", "1.17549421e-38", "1.1754942e-38"},
                                            {"7f7fffff", "3.40282347e+38", "3.40282347e+38"}});
 }
 

@@ -130,6 +130,16 @@ TEST_CASE("every operation fits a small stack at the default depth") {
   }
 }
 
+TEST_CASE("a cycle is followed to the depth ceiling within 1 MiB of stack") {
+  Deep cycle;
+  cycle.list = std::span(&cycle, 1);
+  const Deep& same = cycle;
+  const std::size_t expected = wirespan::hash(cycle);
+  CHECK(stack_used_by([&] { return !(cycle == same); }) < 1 << 20);
+  CHECK(stack_used_by([&] { return wirespan::hash(cycle) == expected; }) < 1 << 20);
+  CHECK(stack_used_by([&] { return !wirespan::missing_required(cycle); }) < 1 << 20);
+}
+
 TEST_CASE("a chain of Anys is expanded only to the default depth") {
   const std::string chain = deep(1000, 0, "", [](std::uint64_t, const std::string& inner) {
     return nested(1, "t/google.protobuf.Any") + nested(2, inner);

@@ -133,7 +133,10 @@ WIRESPAN_NOINLINE void write_finite(TextBuffer& out, BitsOf<T> bits, bool may_be
                    brief ? Limits::digits10 : Limits::max_digits10);
 }
 
-inline void write_real(TextBuffer& out, Real number) {
+/// How a subnormal number is written, for which `%g` gives more digits than it has.
+enum class Subnormals : std::uint8_t { padded, shortest };
+
+inline void write_real(TextBuffer& out, Real number, Subnormals way = Subnormals::padded) {
   if (number.is_nan()) return out.write("nan");
   if (!number.is_finite()) return out.write(number.is_negative() ? "-inf" : "inf");
   if (number.is_zero()) return out.write(number.is_negative() ? "-0" : "0");
@@ -141,7 +144,13 @@ inline void write_real(TextBuffer& out, Real number) {
   std::fenv_t environment;
   const bool subnormal = number.is_subnormal();
   if (subnormal) std::fegetenv(&environment), std::fesetenv(FE_DFL_ENV);
-  if (number.is_float()) {
+  if (subnormal && way == Subnormals::shortest) {
+    if (number.is_float()) {
+      out.write_number(std::bit_cast<float>(static_cast<std::uint32_t>(number.bits())));
+    } else {
+      out.write_number(std::bit_cast<double>(number.bits()));
+    }
+  } else if (number.is_float()) {
     write_finite<float>(out, static_cast<std::uint32_t>(number.bits()), !subnormal);
   } else {
     write_finite<double>(out, number.bits(), true);

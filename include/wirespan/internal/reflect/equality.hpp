@@ -14,8 +14,8 @@ class Comparer {
 
   bool messages(Instance a, Instance b, int depth) {
     if (depth < 0) return false;
-    FieldList left(a, extensions_, scratch_, depth);
-    FieldList right(b, extensions_, scratch_, depth);
+    auto& left = scratch_.create<FieldList>(a, extensions_, scratch_, depth);
+    auto& right = scratch_.create<FieldList>(b, extensions_, scratch_, depth);
     ListedField x{};
     ListedField y{};
     while (left.next(x)) {
@@ -94,7 +94,7 @@ class Hasher {
  public:
   bool message(Instance instance, int depth) {
     if (depth < 0) return false;
-    FieldList list(instance, {}, scratch_, depth);
+    auto& list = scratch_.create<FieldList>(instance, Extensions{}, scratch_, depth);
     for (ListedField listed{}; list.next(listed);) {
       mix(listed.field->number);
       if (!field(*listed.field, instance, depth)) return false;

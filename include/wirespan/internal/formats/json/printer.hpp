@@ -203,7 +203,7 @@ class JsonPrinter {
     if (number.is_nan()) return quoted("NaN");
     if (!number.is_finite()) return quoted(number.is_negative() ? "-Infinity" : "Infinity");
     if (number.is_zero() && number.is_negative()) return json_.out.write("-0.0");
-    write_real(json_.out, number);
+    write_real(json_.out, number, Subnormals::shortest);
   }
 
   void enumerator(const FieldDescriptor& field, std::int32_t number) {
