@@ -36,7 +36,7 @@ need_suite() {
 from_conda() {
   local prefix=${WIRESPAN_CONDA:-$WIRESPAN_CACHE/conda} package missing=() verb=create
   for package in "$@"; do
-    compgen -G "$prefix/conda-meta/${package/=/-}-[0-9h]*.json" >/dev/null || missing+=("$package")
+    compgen -G "$prefix/conda-meta/${package/=/-}-[0-9ch]*.json" >/dev/null || missing+=("$package")
   done
   if ((${#missing[@]})); then
     command -v micromamba >/dev/null || return 1
