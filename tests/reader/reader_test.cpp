@@ -114,6 +114,9 @@ TEST_CASE("what no handler opens is checked, unless it is to be skipped") {
   CHECK(wirespan::read<List>(bytes, {.skip_unread = true}, on<&List::values>([](const auto&) {})));
   // As in `peek`, a member of a oneof is read with the members that could replace it.
   CHECK(wirespan::read<List>(bytes, {.skip_unread = true}, look).error().message() == error);
+  const auto open = on<&List::values>(
+      [](const Reader<Value>& value) { static_cast<void>(value.get<&Value::kind>()); });
+  CHECK(wirespan::read<List>(bytes, {.skip_unread = true}, open).error().message() == error);
   const std::string deeper = nested(1, nested(6, bytes));
   CHECK(!wirespan::read<List>(deeper, look));
   CHECK(wirespan::read<List>(deeper, {.skip_unread = true}, look));
@@ -158,6 +161,16 @@ TEST_CASE("a handler of numbers may read its own message again") {
   REQUIRE(outer.size() == 900);
   CHECK(outer[599] == 599 * 599);
   CHECK(outer == inner);
+}
+
+TEST_CASE("a handler may read the group that it is in again") {
+  const std::string bytes = group(92, number(1, 1)) + group(92, number(1, 2));
+  Numbers seen;
+  const auto twice = on<&All::row>([&](const Reader<All::Row>& row) {
+    row.read(on<&All::Row::x>([&](std::int32_t) { row.read(on<&All::Row::x>(into(seen))); }));
+  });
+  CHECK(wirespan::read<All>(bytes, twice).error().message() == "no error");
+  CHECK(seen == Numbers{1, 2});
 }
 
 TEST_CASE("a function that has a name keeps its state") {

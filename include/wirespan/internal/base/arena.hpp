@@ -283,7 +283,6 @@ class Arena {
       // Outgrown blocks would pile up over the rounds of a reused arena. Their successor is larger
       // by half, as a resource may not reuse what it gets back.
       const std::size_t outgrown = release_from(std::exchange(state_.current->next, nullptr));
-
       if (block_size < outgrown + outgrown / 2) block_size = outgrown + outgrown / 2;
     }
     if (block_size < size + sizeof(Block)) block_size = size + sizeof(Block);

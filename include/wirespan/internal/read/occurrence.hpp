@@ -94,7 +94,8 @@ struct Occurrence {
   WIRESPAN_INLINE bool scan_with(ScanFragment scan) {
     for (Range part{extent.bytes.begin, extent.bytes.end};;) {
       const Byte* const stop = scan(part);
-      if (WIRESPAN_LIKELY(stop == part.end && extent.is_plain())) return true;
+      // Not `part.end`: a handler may have read this group again, and so found its end.
+      if (WIRESPAN_LIKELY(stop == extent.bytes.end && extent.is_plain())) return true;
       if (extent.end_tag() != 0) return end_group_at(stop);
       if (stop != part.end) return state.end(ReadState::at_fault);
       part = extent.after(part);
