@@ -124,6 +124,7 @@ void add_diff(CLI::App& diff, Options& options) {
       ->delimiter(',');
   diff.add_option("--margin", options.margin, "Floats may differ by this much");
   diff.add_option("--fraction", options.fraction, "Or by this part of the larger");
+  diff.add_flag("--show-secrets", options.show_secrets, "Show the values of debug_redact fields");
 }
 
 struct Subcommand {

@@ -58,6 +58,7 @@ struct Options {
   std::vector<std::string> unordered;
   double margin = 0;
   double fraction = 0;
+  bool show_secrets = false;
 
   [[nodiscard]] bool reads_records() const {
     return layout != Layout::single || from == Format::json_lines;
