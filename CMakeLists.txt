@@ -61,6 +61,10 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wconversion -Wshadow -pedantic)
   endif()
+  # When it optimises, g++ 12 sees an overlap inside std::string's own `"text" + string`.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    add_compile_options($<$<NOT:$<CONFIG:Debug>>:-Wno-restrict>)
+  endif()
 endif()
 
 if(WIRESPAN_BUILD_PLUGIN)

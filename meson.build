@@ -6,6 +6,12 @@ project('wirespan', 'cpp',
   meson_version: '>=1.0',
   default_options: ['cpp_std=c++20', 'warning_level=3'])
 
+# When it optimises, g++ 12 sees an overlap inside std::string's own `"text" + string`.
+cpp = meson.get_compiler('cpp')
+if cpp.get_id() == 'gcc' and cpp.version().startswith('12.')
+  add_project_arguments('-Wno-restrict', language: 'cpp')
+endif
+
 wirespan_include = include_directories('include')
 wirespan_dep = declare_dependency(include_directories: wirespan_include)
 meson.override_dependency('wirespan', wirespan_dep)

@@ -111,7 +111,7 @@ constexpr ws::EncodeOptions writing{
 constexpr Item pen{.name = "pen"};
 constexpr ws::Bytes pen_bytes = "\x0a\x03pen";
 
-static_assert(ws::Message<Item> && WIRESPAN_VERSION >= 10000 && WIRESPAN_VERSION_MAJOR >= 1);
+static_assert(ws::Message<Item> && WIRESPAN_VERSION_MAJOR >= 2);
 static_assert(ws::default_max_depth == 100 && ws::depth_ceiling >= 1000 &&
               ws::max_split_levels >= 16);
 static_assert(ws::max_visits_per_byte >= 64 && ws::max_message_size == 0x7fffffff);

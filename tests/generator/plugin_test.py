@@ -5,8 +5,8 @@ import shutil
 import subprocess
 import unittest
 
-from workspace import (NEWEST_PROTOC, PLUGIN, PROTOC, SHIPPED, Workspace, guard_of, headers_in,
-                       main, proto3)
+from workspace import (NEWEST_PROTOC, PLUGIN, PROTOC, SHIPPED, Outcome, Workspace, guard_of,
+                       headers_in, main, proto3)
 
 BASE = proto3("package base; message Id { int32 n = 1; }")
 USER = proto3('package app; import "lib/base.proto"; import "google/protobuf/empty.proto";'
@@ -125,36 +125,39 @@ class Includes(TwoFiles):
     def test_a_vendored_runtime_needs_no_include_path(self) -> None:
         shutil.copytree(SHIPPED, self.folder / "third-party" / "codec")
         out = self.generate("--wirespan_opt=runtime=../third-party/codec", *BOTH, out="made")
-        self.assertNotIn("#include <", (out / "app/user.wirespan.hpp").read_text("utf-8"))
+        self.assertNotIn("#include <wirespan", (out / "app/user.wirespan.hpp").read_text("utf-8"))
         self.succeeds(self.compile(["made/app/user.wirespan.hpp"], "app::wire::User user;"))
 
-    def test_another_version_of_the_runtime_is_refused(self) -> None:
-        self.copy_runtime("codec", WIRESPAN_VERSION=20000)
-        self.generate("--wirespan_opt=runtime=../codec", *BOTH)
-        self.fails(self.preprocess("lib/base.wirespan.hpp"), "was generated for wirespan")
+    def stops_at(self, outcome: Outcome, message: str) -> None:
+        """The one #error is followed only by the missing header that ends the compilation."""
+        self.assertNotEqual(outcome.returncode, 0)
+        errors = re.findall(r": (fatal )?error: (.*)", outcome.stderr)
+        self.assertEqual([fatal for fatal, _ in errors], ["", "fatal "], outcome.stderr[:4000])
+        self.assertIn(message, errors[0][1])
 
-    def test_another_release_of_the_runtime_serves(self) -> None:
-        for minor in (0, 99):
-            self.copy_runtime(f"codec{minor}", WIRESPAN_VERSION_MINOR=minor)
-            self.generate(f"--wirespan_opt=runtime=../codec{minor}", *BOTH)
-            self.succeeds(self.preprocess("app/user.wirespan.hpp"))
+    def test_another_release_of_the_runtime_gives_one_error(self) -> None:
+        for part in ("MAJOR", "MINOR", "PATCH"):
+            self.copy_runtime(part, **{f"WIRESPAN_VERSION_{part}": 99})
+            self.generate(f"--wirespan_opt=runtime=../{part},mutable,compiled", *BOTH)
+            for kind in ("", ".mutable", ".compiled"):
+                with self.subTest(part=part, kind=kind):
+                    self.stops_at(self.preprocess(f"app/user.wirespan{kind}.hpp"),
+                                  "generate it again with the version in use")
 
     def test_an_older_standard_gives_one_error(self) -> None:
         self.generate(*BOTH)
         for header in ["app/user.wirespan.hpp", "wirespan/wirespan.hpp", "wirespan/text.hpp",
                        "wirespan/records.hpp", "wirespan/reflection.hpp", "wirespan/writer.hpp"]:
             with self.subTest(header):
-                outcome = self.compile([header], "", "-std=c++17", "-fsyntax-only")
-                self.fails(outcome, "set -std=c++20")
-                # The second is the missing header that ends the compilation.
-                errors = re.findall(r": (?:fatal )?error: (.*)", outcome.stderr)
-                self.assertEqual(["wirespan needs C++20" in error for error in errors], [True] * 2)
+                self.stops_at(self.compile([header], "", "-std=c++17", "-fsyntax-only"),
+                              "set -std=c++20")
 
     def test_a_changed_import_is_refused(self) -> None:
         self.generate(*BOTH)
         self.write("lib/base.proto", BASE.replace("int32", "int64"))
         self.generate("lib/base.proto")
-        self.fails(self.compile(["app/user.wirespan.hpp"]), "A header included above has changed")
+        self.stops_at(self.compile(["app/user.wirespan.hpp"], "app::wire::User user;"),
+                      "A header included above has changed")
 
     def test_two_versions_of_a_schema_do_not_mix(self) -> None:
         self.generate("lib/base.proto", out="old")

@@ -96,14 +96,6 @@ class Redaction(Workspace):
         self.assertEqual(guards[0], guards[1])
         self.assertNotEqual(guards[0], guards[2])
 
-    def test_it_needs_release_1_1(self) -> None:
-        schema = f'syntax = "proto3"; message M {{ string a = 1 {SECRET}; }}'
-        self.header(schema)
-        self.succeeds(self.compile(["a.wirespan.hpp"]))
-        self.copy_runtime("older", WIRESPAN_VERSION_MINOR=0)
-        self.header(schema, "--wirespan_opt=runtime=../older")
-        self.fails(self.preprocess("a.wirespan.hpp"), "needs wirespan 1.1 or later")
-
 
 if __name__ == "__main__":
     main()

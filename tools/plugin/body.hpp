@@ -1,8 +1,6 @@
 // The two halves of a header: the types, and the tables that describe them.
 //
-// Without comments and hints, their text is what a schema's hash covers, and headers that users
-// keep check that hash. So that text is frozen: new notation is a hint, unless it changes the
-// meaning.
+// Without comments and hints, their text is what a schema's hash covers.
 #pragma once
 
 #include <cstdint>

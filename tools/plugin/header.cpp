@@ -28,9 +28,6 @@ std::string version() {
                       WIRESPAN_VERSION_PATCH);
 }
 
-// Part of every hash, in every release.
-constexpr const char* hash_seed = "1.0.0";
-
 // FNV-1a, because Abseil's hash differs from one run to the next.
 std::string fingerprint(const std::string& text) {
   std::uint64_t hash = 0xcbf29ce484222325;
@@ -46,26 +43,28 @@ std::string heading(const model::File& file) {
                          ". Do not edit.", file.comment.empty() ? "" : "\n\n", file.comment));
 }
 
-constexpr const char* stale_include =
-    "\n#error \"A header included above has changed, or has another namespace: "
-    "generate them all again, with the same options.\"\n#endif\n";
+// Lines that refuse to compile if `condition` holds. Compilers go on after an #error, so a missing
+// header then stops them, before a flood of other errors buries the cause.
+std::string error_if(const std::string& condition, const std::string& message) {
+  return absl::StrCat("#if ", condition, "\n#error \"", message,
+                      "\"\n#include <stopped by the error above>\n#endif\n");
+}
 
-// A header serves every library that knows its notation.
-std::string library_checks(const model::File& file) {
-  std::string out = absl::StrCat("#if WIRESPAN_VERSION != ", WIRESPAN_VERSION,
-                                 "\n#error \"This header was generated for wirespan 1: "
-                                 "generate it again with the version in use.\"\n#endif\n");
-  bool redacts = false;
-  for_each_field(file, [&](const model::Field& field) { redacts |= field.redacted; });
-  bool renames = false;
-  for_each_type(file, [&](const model::Type& type) { renames |= has_json_names(type); });
-  if (redacts || renames) {
-    absl::StrAppend(&out,
-                    "#if !defined(WIRESPAN_RELEASE) || WIRESPAN_RELEASE < 10100\n"
-                    "#error \"This header needs wirespan 1.1 or later, for ",
-                    redacts ? "debug_redact" : "names in JSON", ".\"\n#endif\n");
-  }
-  return out;
+std::string release_check() {
+  return error_if(absl::StrCat("WIRESPAN_RELEASE != ", WIRESPAN_RELEASE),
+                  absl::StrCat("This header was generated for wirespan ", version(),
+                               ": generate it again with the version in use."));
+}
+
+// Checks that the headers included so far have defined the schemas with these hashes.
+std::string includes_check(const std::vector<std::string>& hashes) {
+  if (hashes.empty()) return "";
+  const auto missing = [](std::string* out, const std::string& hash) {
+    absl::StrAppend(out, "!defined(", guard(hash), ")");
+  };
+  return error_if(absl::StrJoin(hashes, " || \\\n    ", missing),
+                  "A header included above has changed, or has another namespace: "
+                  "generate them all again, with the same options.");
 }
 
 // An #include has no escapes, so some file names cannot be written in one.
@@ -123,15 +122,15 @@ std::string HeaderWriter::companion_start(const model::File& file, const model::
                                  "\n\n", include(host, library, true));
   // An embedded file's types come with its host's.
   if (&file != &host) return out;
-  return absl::StrCat(out, include(host, header_path(file), false), "#if !defined(",
-                      guard(hash_of(file)), ")", stale_include);
+  return absl::StrCat(out, include(host, header_path(file), false),
+                      includes_check({hash_of(file)}));
 }
 
 std::string HeaderWriter::write_mutable(const model::File& file, const model::File& host) {
   std::string out = companion_start(file, host, "MUTABLE", "mutable.hpp");
   for (const model::File* needed : needed_files(file)) {
     out += is_embedded(*needed)
-               ? "\n" + write_mutable(*needed, host)
+               ? absl::StrCat("\n", write_mutable(*needed, host))
                : include(host, header_path(*needed, ".mutable"), is_well_known(*needed));
   }
   return absl::StrCat(out, with_macros_suspended(write_mutable_types(file, graph_)), "\n#endif\n");
@@ -203,8 +202,8 @@ std::string HeaderWriter::body(const model::File& file, Comments comments) {
                                             write_tables(file, &hints)));
 }
 
-// The hash covers the code itself, less its comments and hints. So it changes exactly when the
-// types do, and neither the file's name, nor its other options, nor any program's version count.
+// The hash covers the release, which names the library's ABI, and the code less its comments and
+// hints. Neither the file's name, nor its other options, nor the version of protoc count.
 const std::string& HeaderWriter::hash_of(const model::File& file) {
   if (const auto found = hashes_.find(&file); found != hashes_.end()) return found->second;
   if (!file.has_known_edition) {
@@ -218,7 +217,7 @@ const std::string& HeaderWriter::hash_of(const model::File& file) {
   std::ranges::sort(facts);
   check_names(file);
   try {
-    facts.insert(facts.end(), {hash_seed, file.cpp_namespace, write_types(file, Comments::drop),
+    facts.insert(facts.end(), {version(), file.cpp_namespace, write_types(file, Comments::drop),
                                write_tables(file, nullptr)});
   } catch (const Refusal& refusal) {
     refuse(file.path, ": ", refusal.what());
@@ -253,14 +252,14 @@ void HeaderWriter::check_names(const model::File& file) {
 }
 
 std::string HeaderWriter::includes(const model::File& file, const model::File& host) {
-  const std::string library = include(host, "schema.hpp", true) + library_checks(file);
+  const std::string library = include(host, "schema.hpp", true) + release_check();
   return library + includes_of(needed_files(file), host);
 }
 
 std::string HeaderWriter::includes_of(const std::vector<const model::File*>& files,
                                       const model::File& host) {
   std::string out = files.empty() ? "" : "\n";
-  std::vector<std::string> missing;
+  std::vector<std::string> hashes;
   std::string copies;
   for (const model::File* needed : files) {
     if (is_embedded(*needed)) {
@@ -268,12 +267,9 @@ std::string HeaderWriter::includes_of(const std::vector<const model::File*>& fil
       continue;
     }
     out += include(host, header_path(*needed), is_well_known(*needed));
-    if (!is_well_known(*needed)) missing.push_back("!defined(" + guard(hash_of(*needed)) + ")");
+    if (!is_well_known(*needed)) hashes.push_back(hash_of(*needed));
   }
-  if (!missing.empty()) {
-    absl::StrAppend(&out, "#if ", absl::StrJoin(missing, " || \\\n    "), stale_include);
-  }
-  return out + copies;
+  return absl::StrCat(out, includes_check(hashes), copies);
 }
 
 std::string HeaderWriter::include(const model::File& from, const std::string& path,

@@ -38,7 +38,7 @@ void write_oneof(std::string& out, const model::Type& message, const model::Oneo
 void write_struct(std::string& out, const model::Type& message, const TypeGraph& graph) {
   absl::StrAppend(&out, "\ntemplate <> struct ", mutable_name(message), " {\n");
   if (graph.is_recursive(message)) {
-    absl::StrAppend(&out, "  [[no_unique_address]] wirespan::MutableRecursive<",
+    absl::StrAppend(&out, "  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<",
                     qualified_name(message), "> WIRESPAN_self{};\n");
   }
   for (std::size_t index = 0; index < message.fields.size(); ++index) {

@@ -1,6 +1,6 @@
 project('consumer', 'cpp', default_options: ['cpp_std=c++20', 'buildtype=plain'])
 
-wirespan_dep = dependency('wirespan', version: '>=1.0')
+wirespan_dep = dependency('wirespan', version: '>=2.0')
 executable('device', 'device.cpp', dependencies: wirespan_dep)
 
 if get_option('extras')

@@ -1,64 +1,48 @@
-// Compiled three times: against each of two vendored copies, in the namespace COPY, and as main.
-// The copies share the generated types, so each writes what the other has read.
+// Compiled against each of two releases, in the namespace COPY, and as main against the newer one.
+// The releases share no type, so only bytes can pass between them.
 #include <iostream>
 #include <string>
 #include <string_view>
-#include <wirespan/tensorflow/core/framework/node_def.wirespan.hpp>
+#include <wirespan/tensorflow/core/framework/versions.wirespan.hpp>
 #include <wirespan/wirespan.hpp>
 
-using tensorflow::wire::NodeDef;
+using tensorflow::wire::VersionDef;
 
 #ifdef COPY
 
 namespace COPY {
 
-std::string read(std::string_view bytes, NodeDef& node) {
-  const auto decoded = wirespan::decode<NodeDef>(bytes);
-  if (!decoded) return std::string(decoded.error().message());
-  node = *decoded;
-  return "";
+// Gives the bytes of the next version, or the error's message.
+std::string advance(std::string_view bytes) {
+  auto version = wirespan::decode<VersionDef>(bytes);
+  if (!version) return std::string(version.error().message());
+  ++version->producer;
+  return wirespan::encode_to<std::string>(*version).value();
 }
 
-// Looks into each kind of view, and encodes the result from structs.
-std::string write(const NodeDef& node) {
-  wirespan::Arena arena;
-  NodeDef copy = node;
-  copy.input.edit(arena);
-  copy.attr.edit(arena, "k").value.list.edit(arena).i.edit(arena);
-  copy.experimental_type.edit(arena);
-  return *wirespan::encode_to<std::string>(copy);
-}
+int producer_of(const VersionDef& version) { return version.producer; }
 
 }  // namespace COPY
 
 #else
 
 namespace older {
-std::string read(std::string_view bytes, NodeDef& node);
-std::string write(const NodeDef& node);
+std::string advance(std::string_view bytes);
+int producer_of(const VersionDef& version);
 }  // namespace older
 
 namespace newer {
-std::string read(std::string_view bytes, NodeDef& node);
-std::string write(const NodeDef& node);
+std::string advance(std::string_view bytes);
+int producer_of(const VersionDef& version);
 }  // namespace newer
 
 int main() {
-  const std::string name = "\x0a\x01n";
-  const std::string input = "\x1a\x01i";
-  const std::string attr = "\x2a\x0b\x0a\x01k\x12\x06\x0a\x04\x1a\x02\x01\x02";
-  const std::string unknown = "\x78\x01";
-  // The inputs are scattered, and the type is split into two fragments.
-  const std::string bytes =
-      input + "\x3a\x02\x08\x01" + name + unknown + attr + input + "\x3a\x02\x20\x05";
-  const std::string tidy = name + input + input + attr + "\x3a\x04\x08\x01\x20\x05" + unknown;
-
-  NodeDef from_older;
-  NodeDef from_newer;
-  std::cout << older::read("\x0a\x03g", from_older) << '\n'
-            << newer::read("\x0a\x03g", from_newer) << '\n';
-  if (!older::read(bytes, from_older).empty() || !newer::read(bytes, from_newer).empty()) return 1;
-  return newer::write(from_older) == tidy && older::write(from_newer) == tidy ? 0 : 2;
+#ifdef PASS_A_STRUCT
+  return older::producer_of({}) + newer::producer_of({});
+#else
+  std::cout << older::advance("\x08") << '\n' << newer::advance("\x08") << '\n';
+  return newer::advance(older::advance("\x08\x01")) == "\x08\x03" ? 0 : 1;
+#endif
 }
 
 #endif

@@ -8,16 +8,14 @@
 #endif
 
 // The one statement of the release: the build files read it from here.
-#define WIRESPAN_VERSION_MAJOR 1
-#define WIRESPAN_VERSION_MINOR 1
+#define WIRESPAN_VERSION_MAJOR 2
+#define WIRESPAN_VERSION_MINOR 0
 #define WIRESPAN_VERSION_PATCH 0
 #define WIRESPAN_RELEASE \
   (WIRESPAN_VERSION_MAJOR * 10000 + WIRESPAN_VERSION_MINOR * 100 + WIRESPAN_VERSION_PATCH)
 
-// Generated headers that users keep require exactly this value, so it never changes.
-#define WIRESPAN_VERSION 10000
-
-// The inline namespace of everything, so that two versions can live in one program.
+// The inline namespace of everything, so that two releases can live in one program. Its name is
+// part of every schema's hash, so the two share no generated type either.
 #define WIRESPAN_ABI_PASTE(x, y, z) v##x##_##y##_##z
 #define WIRESPAN_ABI_EXPAND(x, y, z) WIRESPAN_ABI_PASTE(x, y, z)
 #define WIRESPAN_ABI \
@@ -42,16 +40,34 @@
 #define WIRESPAN_INLINE_LAMBDA
 #endif
 
-#if defined(__GNUC__)
+// These keep a function's frame out of its callers', which the bounds on the stack rely on.
+#if defined(__GNUC__) || defined(__clang__)
 #define WIRESPAN_NOINLINE [[gnu::noinline]]
 #define WIRESPAN_COLD [[gnu::noinline, gnu::cold]]
-#define WIRESPAN_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
-#define WIRESPAN_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#elif defined(_MSC_VER)
+#define WIRESPAN_NOINLINE __declspec(noinline)
+#define WIRESPAN_COLD __declspec(noinline)
 #else
 #define WIRESPAN_NOINLINE
 #define WIRESPAN_COLD
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define WIRESPAN_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define WIRESPAN_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#else
 #define WIRESPAN_LIKELY(condition) (condition)
 #define WIRESPAN_UNLIKELY(condition) (condition)
+#endif
+
+// MSVC ignores the standard spelling, and clang-cl warns of it. Before clang-cl 18 neither spelling
+// is known, so no code may rely on such a member taking no room.
+#if !defined(_MSC_VER)
+#define WIRESPAN_NO_UNIQUE_ADDRESS [[no_unique_address]]
+#elif __has_cpp_attribute(msvc::no_unique_address)
+#define WIRESPAN_NO_UNIQUE_ADDRESS [[msvc::no_unique_address]]
+#else
+#define WIRESPAN_NO_UNIQUE_ADDRESS
 #endif
 
 namespace wirespan {
