@@ -120,6 +120,7 @@ class Campaign {
     row("  inputs to them", loaded_schemas_ * inputs_of_a_random_schema);
     for (const auto& [name, count] : thorough_) row(std::string("thorough: ").append(name), count);
     row("disagreements", failures_);
+    if (inputs_ == 0) return false;
     return failures_ == 0 && std::ranges::count(thorough_ | std::views::values, 0U) == 0;
   }
 

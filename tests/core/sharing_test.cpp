@@ -70,12 +70,16 @@ TEST_CASE("reflection knows a type by its structure, not by its name") {
   Whole<2> other;
   CHECK(wirespan::MessageRef(alike).set("next", view));
   CHECK(wirespan::MessageRef(other).set("next", view).error().code() == ErrorCode::wrong_type);
-  CHECK((view.is_set("part") && !view.is_set("next") && !view.is_set("nothing")));
+  CHECK(view.is_set("part"));
+  CHECK(!view.is_set("next"));
+  CHECK(!view.is_set("nothing"));
 }
 
 TEST_CASE("an absent field is absent whatever its member's initialiser") {
   const auto check_blank = [](const Initialised& message) {
-    CHECK((message.retries == 0 && !message.limit.has_value() && message.not_a_field[0] == 5));
+    CHECK(message.retries == 0);
+    CHECK(!message.limit.has_value());
+    CHECK(message.not_a_field[0] == 5);
   };
   const Initialised root = *wirespan::decode<Initialised>("\x1a\0");
   check_blank(root);

@@ -116,7 +116,7 @@ TEST_CASE("every unframed corpus file survives text and JSON", "[corpus]") {
     CHECK(listed);
     ++count;
   }
-  CHECK(count >= 17);
+  CHECK(count >= (support::corpus_is_whole() ? 17U : 13U));
 }
 
 #else

@@ -78,7 +78,7 @@ TEST_CASE("corpus files have libprotobuf's values", "[corpus]") {
       ++count;
     }
   }
-  CHECK(count >= 17 + 40);
+  CHECK(count >= (support::corpus_is_whole() ? 17U : 13U) + 40);
 }
 
 }  // namespace

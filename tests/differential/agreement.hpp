@@ -83,7 +83,8 @@ void expect_same_message(const M& message, const Oracle& oracle) {
   const M copy = must(wirespan::clone(message, arena), "clone");
   expect_same(encoded(copy, true), canonical, "the bytes of a clone");
   const M again = decoded<M>(passed);
-  expect(copy == message && message == again, "== ignores the encoding");
+  expect(copy == message, "a copy is equal");
+  expect(message == again, "== ignores the encoding");
   expect(wirespan::hash(copy) == wirespan::hash(message), "a clone has the same hash");
   expect(wirespan::hash(again) == wirespan::hash(message), "the hash ignores the encoding");
   // Canonical output can give an absent map value a level of its own.

@@ -31,10 +31,12 @@ struct Trial {
   std::string input{};  ///< Shown on failure.
 };
 
-/// Runs `count` trials for each subject, and reports the shortest input that fails.
+/// Runs `count` trials for each subject, and reports the shortest input that fails. It fails too
+/// if the settings leave nothing to try.
 void for_each_trial(std::uint64_t count, const std::function<void(Trial&)>& run) {
   const std::uint64_t first = setting("WIRESPAN_SEED", 0) << 32;
   const char* const only = std::getenv("WIRESPAN_SUBJECT");
+  std::uint64_t trials = 0;
   for (const Subject& subject : all_subjects()) {
     if (only != nullptr && subject.name != only) continue;
     std::string report;
@@ -42,6 +44,7 @@ void for_each_trial(std::uint64_t count, const std::function<void(Trial&)>& run)
     std::size_t shortest = std::string::npos;
     for (std::uint64_t i = 0; i < count * setting("WIRESPAN_ROUNDS", 1); ++i) {
       Trial trial{subject, Oracle::generated(subject.name), Dice(first + i), i};
+      ++trials;
       try {
         run(trial);
       } catch (const Mismatch& mismatch) {
@@ -55,6 +58,9 @@ void for_each_trial(std::uint64_t count, const std::function<void(Trial&)>& run)
     INFO(subject.name << ", " << report);
     CHECK(failures == 0);
   }
+  INFO("WIRESPAN_SUBJECT must name a subject, and WIRESPAN_ROUNDS be at least 1");
+  REQUIRE(count > 0);
+  REQUIRE(trials >= count);
 }
 
 /// How often each verdict was given, to show that the inputs reach them all.
@@ -143,11 +149,15 @@ TEST_CASE("the handlers of read rebuild libprotobuf's message, or it gives valid
 }
 
 TEST_CASE("peek agrees with decode") {
-  for_each_trial(200, [](Trial& trial) {
+  std::size_t good = 0;
+  std::size_t bad = 0;
+  for_each_trial(200, [&](Trial& trial) {
     trial.input = random_wire(trial.oracle, trial.dice);
     if (trial.dice.one_in(3)) trial.input = damaged(trial.input, trial.dice);
-    trial.subject.peek(trial.input, trial.dice);
+    ++(trial.subject.peek(trial.input, trial.dice) ? good : bad);
   });
+  CHECK(good > bad);
+  CHECK(bad > good / 20);
 }
 
 TEST_CASE("edits and merges give libprotobuf's message") {
@@ -191,6 +201,7 @@ TEST_CASE("a loaded type reads, edits and merges as libprotobuf does") {
 
 TEST_CASE("so do the types of random schemas") {
   const std::uint64_t count = 40 * setting("WIRESPAN_ROUNDS", 1);
+  REQUIRE(count > 0);
   std::uint64_t good = 0;
   for (std::uint64_t i = 0; i < count; ++i) {
     INFO("trial " << i);
@@ -201,11 +212,15 @@ TEST_CASE("so do the types of random schemas") {
 }
 
 TEST_CASE("edits and merges of a Mutable give libprotobuf's message") {
-  for_each_trial(150, [](Trial& trial) {
+  constexpr std::uint64_t count = 150;
+  std::uint64_t edited = 0;
+  for_each_trial(count, [&](Trial& trial) {
     if (trial.subject.edit_owned == nullptr) return;
     trial.input = random_wire(trial.oracle, trial.dice, 20);
     trial.subject.edit_owned(trial.input, trial.dice, 1 + trial.dice.below(16));
+    ++edited;
   });
+  CHECK(edited >= count);
 }
 
 TEST_CASE("Writer writes what libprotobuf would") {

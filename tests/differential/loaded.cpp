@@ -38,7 +38,8 @@ void expect_same_contents(const SchemaPool& pool, MessageView message, const Ora
              oracle.complete(),
          "missing_required agrees with IsInitialized");
   const MessageView copy = must(wirespan::clone(message, arena), "clone");
-  expect(copy == message && wirespan::hash(copy) == wirespan::hash(message), "a clone is equal");
+  expect(copy == message, "a clone is equal");
+  expect(wirespan::hash(copy) == wirespan::hash(message), "a clone has the same hash");
 }
 
 bool expect_same_in(const SchemaPool& pool, const Oracle& type, std::string_view input,

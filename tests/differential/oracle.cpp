@@ -174,7 +174,8 @@ bool Oracle::would_merge_by_spelling(std::string_view bytes) const {
   const Oracle source = fresh();
   const Oracle as_bytes = copy();
   const Oracle as_message = copy();
-  expect(source.parse(bytes) && as_bytes.merge(bytes), "the bytes to merge are well-formed");
+  expect(source.parse(bytes), "the bytes to merge are well-formed");
+  expect(as_bytes.merge(bytes), "the bytes merge");
   as_message.merge(source);
   return as_bytes.canonical() != as_message.canonical() && holds_extension(*source.message_);
 }

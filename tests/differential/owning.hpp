@@ -38,7 +38,8 @@ void expect_same_owned(const Mutable<M>& message, const Oracle& oracle) {
   const auto written = wirespan::encode(message, buffer, {.extensions = known_to<M>});
   if (written.error().code() != wirespan::ErrorCode::too_fragmented)
     expect(written.has_value() == oracle.complete(), "encode judges required fields");
-  expect(message == lazy && wirespan::hash(message) == wirespan::hash(lazy), "the forms are equal");
+  expect(message == lazy, "the forms are equal");
+  expect(wirespan::hash(message) == wirespan::hash(lazy), "the forms have one hash");
   expect(must(wirespan::to_mutable(decoded<M>(bytes)), "to_mutable") == message,
          "to_mutable gives an equal message");
 }
@@ -65,7 +66,8 @@ bool expect_same_owned_reading(std::string_view input, Dice& dice) {
     expect(owned<M>({exact.data(), exact.size()}) == reused, "a fresh message is equal");
   } else {
     const auto left = wirespan::encode_to<std::string>(reused, {.partial = true});
-    expect(left && wirespan::validate<M>(*left, {.partial = true}),
+    expect(left.has_value(), "a failure leaves a message that encodes");
+    expect(wirespan::validate<M>(*left, {.partial = true}).has_value(),
            "a failure leaves a valid message");
   }
   return good;

@@ -108,7 +108,8 @@ class PeekWalk {
                          !std::convertible_to<Member, std::string_view>) {
       std::size_t count = 0;
       for (const typename Member::value_type& element : held) value(element), ++count;
-      expect(held.size() == count && held.empty() == (count == 0), "a peeked size() is right");
+      expect(held.size() == count, "a peeked size() is right");
+      expect(held.empty() == (count == 0), "a peeked empty() is right");
     } else if constexpr (requires { held.decode(); }) {
       held.has_value() ? value(held) : out_.absent();
     } else {
@@ -126,9 +127,9 @@ bool expect_peek_agrees_in_place(std::string_view bytes, Dice& dice) {
   const wirespan::DecodeOptions options{.partial = dice.one_in(2), .extensions = known_to<M>};
   const wirespan::Error ours = wirespan::peek<M>(bytes).decode(options).error();
   const wirespan::Error theirs = wirespan::decode<M>(bytes, options).error();
-  expect(ours.code() == theirs.code() && ours.offset() == theirs.offset() &&
-             ours.path() == theirs.path(),
-         "Peek::decode has the verdict of decode");
+  expect(ours.code() == theirs.code(), "Peek::decode has the code of decode's error");
+  expect(ours.offset() == theirs.offset(), "Peek::decode has the offset of decode's error");
+  expect(ours.path() == theirs.path(), "Peek::decode has the path of decode's error");
   Listing peeked(false);
   PeekWalk walk(peeked, dice);
   walk.value(wirespan::peek<M>(bytes));

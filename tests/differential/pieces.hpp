@@ -47,8 +47,9 @@ void expect_same_sinking(const M& message, const wirespan::EncodeOptions& option
   std::size_t left = 1 + dice.bits() % calls;
   const auto give_up = [&](wirespan::Bytes) { return --left != 0; };
   const auto stopped = wirespan::encode_to_sink(message, stage, give_up, options);
-  expect(stopped.error().code() == wirespan::ErrorCode::io_failure && left == 0,
-         "a sink that fails is not called again");
+  expect(stopped.error().code() == wirespan::ErrorCode::io_failure,
+         "a sink that fails is reported");
+  expect(left == 0, "a sink that fails is not called again");
 }
 
 /// For the message as decoded and as structs. Returns whether the bytes were good.

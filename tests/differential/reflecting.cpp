@@ -120,9 +120,10 @@ void Reflector::edit(wirespan::MessageRef message, const Oracle& oracle) {
     oracle.replace(number, {});
   } else if (dice_.one_in(10)) {
     const Value misfit = field.type == wirespan::FieldType::boolean ? Value(1.0) : Value(true);
-    expect(message.set(key, misfit).error().code() == ErrorCode::wrong_type &&
-               message.push_back(key, arena_, misfit).error().code() == ErrorCode::wrong_type,
-           "a value of another type is refused");
+    expect(message.set(key, misfit).error().code() == ErrorCode::wrong_type,
+           "set refuses a value of another type");
+    expect(message.push_back(key, arena_, misfit).error().code() == ErrorCode::wrong_type,
+           "push_back refuses a value of another type");
   } else if (field.shape == Shape::map) {
     const Oracle blank = oracle.fresh_child(number);
     const auto entry_key = choose_value(blank, 1);

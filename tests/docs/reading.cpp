@@ -47,7 +47,9 @@ wirespan::Result<Summary> summarise(wirespan::Bytes file) {
 TEST_CASE("a graph is summarised in one pass") {
   const std::string file = sample_graph();
   const auto summary = summarise(file);
-  CHECK((summary->edges == 2 && summary->ops.size() == 2 && summary->ops.at("Add") == 1));
+  CHECK(summary->edges == 2);
+  CHECK(summary->ops.size() == 2);
+  CHECK(summary->ops.at("Add") == 1);
   CHECK(summarise("\x0a\x01\x12").error().path() == "node[0].op");
 }
 
@@ -65,7 +67,10 @@ TEST_CASE("one handler takes every field at every level") {
   const std::string file = sample_graph();
   std::map<std::string_view, int> counts;
   const auto done = wirespan::read<tf::GraphDef>(file, wirespan::on_any(CountValues{counts}));
-  CHECK((done && counts.size() == 6 && counts["input"] == 2 && counts["type"] == 1));
+  CHECK(done);
+  CHECK(counts.size() == 6);
+  CHECK(counts["input"] == 2);
+  CHECK(counts["type"] == 1);
 }
 
 TEST_CASE("a search stops at what it has found") {
@@ -78,7 +83,8 @@ TEST_CASE("a search stops at what it has found") {
         found = name;
         return wirespan::Flow::stop;
       }));
-  CHECK((done && found == "b"));
+  CHECK(done);
+  CHECK(found == "b");
 }
 
 // [shards]

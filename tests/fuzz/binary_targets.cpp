@@ -137,8 +137,8 @@ class Transcript {
   void add(const wirespan::Frame& frame) {
     const wirespan::Error alone = wirespan::decode<Plain>(frame.payload).error();
     const wirespan::Error framed = frame.decode<Plain>().error();
-    expect(framed.code() == alone.code() && framed.path() == alone.path(),
-           "a record has the verdict of decode");
+    expect(framed.code() == alone.code(), "a record has the verdict of decode");
+    expect(framed.path() == alone.path(), "a record has the path of decode's error");
     expect(
         alone.code() == wirespan::ErrorCode::ok || framed.offset() == frame.offset + alone.offset(),
         "a record's error lies in the stream");
@@ -222,7 +222,8 @@ bool run_streams(std::string_view input) {
   const std::string file = framed(delimited.payloads, Framing::tfrecord);
   Transcript again;
   again.read_all(wirespan::RecordReader(file, Framing::tfrecord));
-  expect(again.good && again.payloads == delimited.payloads, "records read back");
+  expect(again.good, "written records are good");
+  expect(again.payloads == delimited.payloads, "records read back");
   const Transcript hurt = read_in_every_way(damaged(file, dice), Framing::tfrecord, dice);
   expect(hurt.payloads.size() <= again.payloads.size(), "damage adds no record");
   for (const std::string& payload : hurt.payloads) {

@@ -1,4 +1,5 @@
 // The fuzz targets without a fuzzer: on their seeds, on damaged seeds, and on what they once found.
+#include <algorithm>
 #include <sstream>
 
 #include "support/catch.hpp"
@@ -7,6 +8,9 @@
 
 TEST_CASE("every fuzz target holds on its seeds, whole and damaged") {
   constexpr std::uint64_t seeds = 100;
+  REQUIRE(!fuzz::binary_targets().empty());
+  REQUIRE(!fuzz::format_targets().empty());
+  REQUIRE(!fuzz::pool_targets().empty());
   for (const fuzz::Target& target : fuzz::all_targets()) {
     std::uint64_t good = 0;
     for (std::uint64_t i = 0; i < seeds; ++i) {
@@ -24,20 +28,28 @@ TEST_CASE("every fuzz target holds on its seeds, whole and damaged") {
 }
 
 TEST_CASE("text and JSON need no padding, whole or cut") {
+  constexpr std::uint64_t seeds = 40;
+  REQUIRE(!fuzz::format_targets().empty());
   for (const fuzz::Target& target : fuzz::format_targets()) {  // They read against guard pages.
-    for (std::uint64_t i = 0; i < 40; ++i) {
+    INFO(target.name);
+    std::uint64_t trials = 0;
+    for (std::uint64_t i = 0; i < seeds; ++i) {
       fuzz::Dice dice(i);
       for (std::string input = target.seed(dice).substr(0, 300); !input.empty(); input.pop_back()) {
-        INFO(target.name << ' ' << support::to_hex(input));
+        INFO(support::to_hex(input));
         REQUIRE_NOTHROW(target.run(input));
+        ++trials;
       }
     }
+    CHECK(trials > 10 * seeds);
   }
 }
 
 TEST_CASE("what the fuzzers found stays fixed") {
   const std::vector<fuzz::Target> targets = fuzz::all_targets();
-  std::istringstream rows(support::read_file(support::source_path("tests/fuzz/findings.tsv")));
+  const std::string findings = support::read_file(support::source_path("tests/fuzz/findings.tsv"));
+  std::istringstream rows(findings);
+  std::ptrdiff_t trials = 0;
   std::string name;
   std::string hex;
   for (std::string note; rows >> name >> hex && std::getline(rows, note);) {
@@ -45,5 +57,8 @@ TEST_CASE("what the fuzzers found stays fixed") {
     const auto target = std::ranges::find(targets, name, &fuzz::Target::name);
     REQUIRE(target != targets.end());
     CHECK_NOTHROW(target->run(support::from_hex(hex)));
+    ++trials;
   }
+  CHECK(trials >= 3);
+  CHECK(trials == std::ranges::count(findings, '\n'));
 }

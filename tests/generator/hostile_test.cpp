@@ -143,7 +143,8 @@ TEST_CASE("defaults are exact") {
   CHECK(defaults.infinite() == std::numeric_limits<double>::infinity());
   CHECK(defaults.below_all() == -std::numeric_limits<float>::infinity());
   CHECK(std::isnan(defaults.not_a_number()));
-  CHECK((defaults.minus_zero() == 0 && std::signbit(defaults.minus_zero())));
+  CHECK(defaults.minus_zero() == 0);
+  CHECK(std::signbit(defaults.minus_zero()));
   CHECK(defaults.tenth() == 0.1F);
   CHECK(defaults.whole() == 3);
   CHECK(defaults.tiny() == std::numeric_limits<double>::denorm_min());

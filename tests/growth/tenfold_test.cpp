@@ -242,7 +242,8 @@ Cost cost_of(const Job& job, std::size_t count) {
     right = job.run(inputs);
     bytes = heap.bytes - before;
   });
-  CHECK((right && inputs.are_whole()));
+  CHECK(right);
+  CHECK(inputs.are_whole());
   return {static_cast<double>(steps), static_cast<double>(bytes)};
 }
 
@@ -297,7 +298,8 @@ TEST_CASE("a gRPC message that does not fit in memory fails its call") {
   heap.failing_allocation = heap.allocations + 5;
   const grpc::Status status = coder.unpack(payload, inputs.target);
   heap.failing_allocation = SIZE_MAX;
-  CHECK((status.error_code() == grpc::StatusCode::RESOURCE_EXHAUSTED && inputs.are_whole()));
+  CHECK(status.error_code() == grpc::StatusCode::RESOURCE_EXHAUSTED);
+  CHECK(inputs.are_whole());
 }
 
 }  // namespace

@@ -84,7 +84,8 @@ TEST_CASE("append_to grows a container from its own allocator") {
     std::pmr::set_default_resource(before);
   });
   CHECK(from_heap == 0);
-  CHECK((good && out.size() == 11'000));
+  CHECK(good);
+  CHECK(out.size() == 11'000);
   CHECK(resource.total < 5 * out.size());
 }
 
@@ -144,7 +145,8 @@ TEST_CASE("an edit that runs out of arena leaves a map as it was") {
     }
     CHECK(message == *wirespan::decode<pb::Struct>(bytes));
   }
-  CHECK((thrown > 10 && thrown < 128));
+  CHECK(thrown > 10);
+  CHECK(thrown < 128);
 }
 
 TEST_CASE("unknown fields that would pass 2 GiB are refused") {

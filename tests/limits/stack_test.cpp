@@ -42,10 +42,10 @@ std::size_t stack_used_by(const std::function<bool()>& job) {
   };
   pthread_attr_t attributes;
   pthread_t thread{};
-  REQUIRE((pthread_attr_init(&attributes) == 0 &&
-           pthread_attr_setstack(&attributes, stack.data(), stack.size()) == 0 &&
-           pthread_create(&thread, &attributes, start, &run) == 0 &&
-           pthread_join(thread, nullptr) == 0));
+  REQUIRE(pthread_attr_init(&attributes) == 0);
+  REQUIRE(pthread_attr_setstack(&attributes, stack.data(), stack.size()) == 0);
+  REQUIRE(pthread_create(&thread, &attributes, start, &run) == 0);
+  REQUIRE(pthread_join(thread, nullptr) == 0);
   CHECK(run.good);
   return static_cast<std::size_t>(
       stack.end() - std::ranges::find_if(stack, [](char byte) { return byte != 'x'; }));
@@ -67,7 +67,8 @@ void use_in_every_way(const std::string& bytes) {
   const auto json = wirespan::to_json(message, {.extensions = known, .types = types});
   const wirespan::ParseOptions parsing{.partial = true, .extensions = known, .types = types};
   const auto built = wirespan::from_text<Deep>(text, parsing);
-  REQUIRE((json && built));
+  REQUIRE(json);
+  REQUIRE(built);
   const bool complete = wirespan::validate<Deep>(bytes, {.extensions = known}).has_value();
   const wirespan::EncodeOptions plain{.extensions = known};
   const wirespan::EncodeOptions canonical{.canonical = true, .partial = true, .extensions = known};

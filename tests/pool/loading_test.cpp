@@ -32,14 +32,16 @@ TEST_CASE("a pool lists and finds each kind of declaration") {
   CHECK(pool.find_message("Order") == nullptr);
   const SchemaPool empty;
   CHECK(empty.find_message("shop.Order") == nullptr);
-  STATIC_REQUIRE((finds_types<const SchemaPool&> && !finds_types<SchemaPool>));
+  STATIC_REQUIRE(finds_types<const SchemaPool&>);
+  STATIC_REQUIRE(!finds_types<SchemaPool>);
   CHECK(pool.extensions().size() == 2);
   CHECK(pool.find_extension(*pool.find_message("google.protobuf.FieldOptions"), 1052) ==
         pool.find_extension("shop.behavior"));
   REQUIRE(pool.services().size() == 1);
   const wirespan::MethodDescriptor& method = *pool.find_service("shop.Shop")->find("Place");
   CHECK(method.response == pool.find_message("shop.Item"));
-  CHECK((method.server_streaming && !method.client_streaming));
+  CHECK(method.server_streaming);
+  CHECK(!method.client_streaming);
 }
 
 TEST_CASE("a pool gives each declaration's options") {

@@ -53,6 +53,7 @@ TEST_CASE("input needs no padding, whole or cut") {
 }
 
 TEST_CASE("read and peek need no padding, whole or cut") {
+  std::size_t trials = 0;
   for (const Subject& subject : tangle_subjects()) {
     for (std::uint64_t seed = 0; seed < 25; ++seed) {
       Dice dice(seed);
@@ -62,9 +63,11 @@ TEST_CASE("read and peek need no padding, whole or cut") {
         // Both read against guard pages.
         REQUIRE_NOTHROW(subject.rebuild(bytes, dice));
         REQUIRE_NOTHROW(subject.peek(bytes, dice));
+        ++trials;
       }
     }
   }
+  CHECK(trials > 1000);
 }
 
 TEST_CASE("encoding into a buffer of every size writes nothing outside it") {

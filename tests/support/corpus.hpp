@@ -25,6 +25,9 @@ inline bool skipped_without_corpus() {
   return true;
 }
 
+/// False for what `tools/dev bench fetch` gets, which lacks the files that are not public.
+inline bool corpus_is_whole() { return std::getenv("WIRESPAN_PUBLIC_FILES_ONLY") == nullptr; }
+
 /// The whole file. Throws if it cannot be read.
 inline std::string read_corpus(std::string_view relative) {
   const auto path = corpus_path(relative);

@@ -89,6 +89,8 @@ std::vector<WireCase> wire_cases() {
     cases.push_back({row.at(0), row.at(1), from_hex(row.at(2)), row.at(3), {}, row.at(5)});
     if (row[4] != "*") cases.back().canonical = from_hex(row[4]);
   }
+  // A loop over too few would pass unnoticed.
+  if (cases.size() <= 130) throw std::runtime_error("cases.tsv has lost rows");
   return cases;
 }
 

@@ -43,9 +43,13 @@ template <class... M>
 void check_loaded_as_compiled(const wirespan::SchemaPool& pool) {
   std::set<const void*> seen;
   wirespan::Arena arena;
-  (check_same_type(*pool.find_message(wirespan::type_name<M>), wirespan::descriptor<M>(), seen),
-   ...);
-  CHECK((make_message(*pool.find_message(wirespan::type_name<M>), arena).template as<M>() && ...));
+  const auto check = [&]<class T>() {
+    const wirespan::MessageDescriptor& loaded = *pool.find_message(wirespan::type_name<T>);
+    INFO(loaded.name);
+    check_same_type(loaded, wirespan::descriptor<T>(), seen);
+    CHECK(make_message(loaded, arena).template as<T>());
+  };
+  (check.template operator()<M>(), ...);
 }
 
 }  // namespace support

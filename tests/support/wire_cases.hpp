@@ -13,9 +13,7 @@ namespace support {
 void check_wire_cases(auto check) {
   namespace p2 = wirecases::p2::wire;
   namespace p3 = wirecases::p3::wire;
-  const std::vector<WireCase> rows = wire_cases();
-  REQUIRE(rows.size() > 130);
-  for (const WireCase& row : rows) {
+  for (const WireCase& row : wire_cases()) {
     INFO(row.name);
     if (row.message == wirespan::type_name<p3::All>) {
       check.template operator()<p3::All>(row);
