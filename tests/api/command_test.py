@@ -1,6 +1,6 @@
-"""The commands and flags of version 1.1. Never edit this to suit a change.
+"""The commands and flags that the manual shows. Change one only with an entry in CHANGELOG.md.
 
-Usage: command_1_1_test.py WIRESPAN
+Usage: command_test.py WIRESPAN
 """
 
 import re
