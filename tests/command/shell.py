@@ -42,6 +42,14 @@ class Shell(unittest.TestCase):
         (self.folder / name).write_bytes(content)
         return name
 
+    def read(self, name: str) -> bytes:
+        return (self.folder / name).read_bytes()
+
+    def script(self, line: str) -> subprocess.CompletedProcess[bytes]:
+        """Runs a line of bash, for its redirections. $WIRESPAN is the command."""
+        return subprocess.run(["bash", "-c", line], cwd=self.folder, input=b"", check=False,
+                              capture_output=True)
+
     def protoc(self, *words: str, stdin: bytes = b"") -> bytes:
         return subprocess.run([PROTOC, *words], cwd=self.folder, input=stdin, check=True,
                               capture_output=True).stdout

@@ -45,11 +45,6 @@ class Formats(Shell):
         self.assertEqual(back, lines)
         self.refuses(1, "give --to-framing", *convert("jsonl", "binary"), stdin=lines)
 
-    def test_what_json_cannot_hold_is_reported(self) -> None:
-        status, _, errors = self.outcome(*convert("binary", "json"), stdin=b"\x08\x01\x78\x01")
-        self.assertEqual(status, 0)
-        self.assertRegex(errors, "warning: .* field 15 .* is left out")
-
     def test_a_record_goes_out_before_the_next_comes_in(self) -> None:
         with subprocess.Popen(COPY, cwd=self.folder, stdin=subprocess.PIPE,
                               stdout=subprocess.PIPE, bufsize=0) as run:

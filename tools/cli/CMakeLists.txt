@@ -16,8 +16,8 @@ add_custom_command(OUTPUT shipped_set.inc BYPRODUCTS shipped.binpb
   VERBATIM)
 
 add_executable(wirespan-cli shipped_set.inc
-  arguments.cpp commands.cpp comparison.cpp input.cpp main.cpp output.cpp protoc.cpp schemas.cpp
-  selection.cpp sizes.cpp source.cpp translator.cpp)
+  arguments.cpp commands.cpp comparison.cpp draft.cpp files.cpp input.cpp main.cpp output.cpp
+  packing.cpp protoc.cpp schemas.cpp selection.cpp sizes.cpp source.cpp translator.cpp unknown.cpp)
 set_target_properties(wirespan-cli PROPERTIES OUTPUT_NAME wirespan)
 target_include_directories(wirespan-cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(wirespan-cli PRIVATE _FILE_OFFSET_BITS=64)

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "failure.hpp"
+#include "nearest.hpp"
 #include "options.hpp"
 
 namespace wirespan::cli {
@@ -42,8 +43,8 @@ CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<std::s
 void add_schema(CLI::App& app, Options& options) {
   add_list(app, "-s,--schema", options.schemas, "FILE",
            "A descriptor set or a .proto file; without one, the shipped types");
-  add_list(app, "-I,--proto-path", options.import_folders, "FOLDER",
-           "Where a .proto file finds its imports");
+  add_list(app, "-I,--proto-path,--proto_path", options.import_folders, "FOLDER",
+           "Where .proto files and their imports are, as for protoc");
   app.add_option("--protoc", options.protoc, "What reads a .proto file")
       ->envname("PROTOC")
       ->type_name("PROGRAM");
@@ -64,8 +65,7 @@ CLI::Option* add_input(CLI::App& app, Options& options) {
                "Skip fields of text and JSON that the schema lacks");
   app.add_flag("--lenient", options.lenient, "In JSON, accept all that libprotobuf does");
   add_list(app, "--hex", options.hex_fields, "FIELDS",
-           "Bytes that JSON spells in hex, such as trace_id,span_id")
-      ->delimiter(',');
+           "Bytes that JSON spells in hex, such as trace_id,span_id");
   app.add_option("--max-size", options.max_size, "Refuse a larger message, such as 64MiB")
       ->transform(CLI::AsSizeValue(true).description(""))
       ->check(CLI::Range(std::size_t{0}, max_message_size).description(""))
@@ -73,6 +73,7 @@ CLI::Option* add_input(CLI::App& app, Options& options) {
   app.add_option("--max-depth", options.max_depth, "Refuse deeper nesting; 100 by default")
       ->check(CLI::Range(0, depth_ceiling).description(""))
       ->type_name("LEVELS");
+  // This is for the help only, as `take_files` finds the files.
   return app.add_option("FILE", options.files, "The input; standard input for - or for none")
       ->type_name("");
 }
@@ -99,9 +100,11 @@ void add_convert(CLI::App& convert, Options& options) {
   add_choice(convert, "--to", options.to, formats, "The output's format")->required();
   add_choice(convert, "--to-framing", options.to_layout, layouts, "By default as --framing");
   add_choice(convert, "--to-compression", options.to_packing, packings,
-             "By default gzip for an output named *.gz");
+             "By default what the output's name promises: *.gz or *.zz");
   CLI::Option* const fields = add_printing(convert, options);
   convert.add_flag("--canonical", options.canonical, "Write libprotobuf's deterministic bytes");
+  convert.add_flag("--drop-unknown", options.drop_unknown,
+                   "In text and JSON, leave out fields that the schema lacks");
   convert.add_option("--indent", options.indent, "Spaces for each level of JSON; 2 by default")
       ->check(CLI::Range(0, 16).description(""));
   convert.add_flag("--schema-names", options.schema_names, "In JSON, step_id and not stepId");
@@ -118,10 +121,9 @@ void add_sizes(CLI::App& sizes, Options& options) {
 }
 
 void add_diff(CLI::App& diff, Options& options) {
-  add_input(diff, options)->expected(2)->required()->description("The two inputs; one may be -");
-  add_list(diff, "--ignore", options.ignored, "PATHS", "Fields that do not count")->delimiter(',');
-  add_list(diff, "--unordered", options.unordered, "PATHS", "Lists whose order does not count")
-      ->delimiter(',');
+  add_input(diff, options)->expected(2)->description("The two inputs; one may be -");
+  add_list(diff, "--ignore", options.ignored, "PATHS", "Fields that do not count");
+  add_list(diff, "--unordered", options.unordered, "PATHS", "Lists whose order does not count");
   diff.add_option("--margin", options.margin, "Floats may differ by this much");
   diff.add_option("--fraction", options.fraction, "Or by this part of the larger");
   diff.add_flag("--show-secrets", options.show_secrets, "Show the values of debug_redact fields");
@@ -162,13 +164,67 @@ constexpr Subcommand subcommands[] = {
      "  wirespan types --schema api.binpb"}};
 
 /// Only the one that is named gets its options, as adding them all would double a short run.
-void add_subcommand(CLI::App& app, const Subcommand& facts, bool is_named, Options& options) {
-  CLI::App& sub = *app.add_subcommand(facts.name, facts.summary);
-  if (!is_named) return;
+void add_options(CLI::App& sub, const Subcommand& facts, Options& options) {
   options.command = facts.command;
   sub.footer(std::string("Examples:\n") + facts.examples);
   add_schema(sub, options);
   facts.add_options(sub, options);
+}
+
+[[noreturn]] void refuse_option(const CLI::App& command, const std::string& wrong) {
+  std::vector<std::string> names;
+  for (const CLI::Option* const option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  const std::vector<std::string_view> views(names.begin(), names.end());
+  throw Failure(command.get_name() + " has no option " + wrong +
+                (wrong.starts_with("--") ? suggest(wrong, views) : "") + " (see --help)");
+}
+
+/// Moves the names of files from a command's words to `files`, and gives each option's value a word
+/// of its own, as getopt would. CLI11 has meanings for names such as ++, [a,b] and diff, and takes
+/// the word after an empty --output= for its value.
+std::vector<std::string> take_files(const CLI::App& command, std::span<const char* const> words,
+                                    std::vector<std::string>& files) {
+  std::vector<std::string> rest;
+  for (auto next = words.begin(); next != words.end();) {
+    const std::string word = *next++;
+    if (word == "--") {
+      files.insert(files.end(), next, words.end());
+      break;
+    }
+    if (word == "-" || !word.starts_with('-')) {
+      files.push_back(word);
+      continue;
+    }
+    const bool is_long = word.starts_with("--");
+    const std::string name = word.substr(0, is_long ? word.find('=') : 2);
+    const CLI::Option* const option = command.get_option_no_throw(name);
+    if (option == nullptr) refuse_option(command, name);
+    if (option->get_items_expected_max() == 0) {
+      rest.push_back(word);
+      continue;
+    }
+    std::string value;
+    if (word != name) {
+      value = word.substr(name.size() + (is_long ? 1 : 0));
+    } else if (next != words.end()) {
+      value = *next++;
+    }
+    if (value.empty()) throw Failure(name + " needs a value that is not empty");
+    rest.insert(rest.end(), {name, value});
+  }
+  return rest;
+}
+
+void settle_files(Options& options) {
+  if (options.command == Command::types) {
+    if (!options.files.empty()) throw Failure("types takes no FILE: name a schema with --schema");
+  } else if (options.command == Command::diff) {
+    if (options.files.size() != 2) throw Failure("diff takes two FILEs (see --help)");
+  } else if (options.files.empty()) {
+    options.files.emplace_back("-");
+  }
 }
 
 /// A flag that would change nothing was meant to do something else.
@@ -183,6 +239,7 @@ void refuse_idle_flags(const CLI::App& command, const Options& options) {
   const bool reads_json = options.from >= Format::json;
   const bool writes_json = options.to >= Format::json;
   need(options.from != Format::binary, "input in text or JSON", {"--ignore-unknown"});
+  need(options.to != Format::binary, "output in text or JSON", {"--drop-unknown"});
   need(reads_json, "input in JSON", {"--lenient"});
   need(reads_json || writes_json, "JSON", {"--hex"});
   need(writes_json, "output in JSON",
@@ -199,8 +256,14 @@ std::variant<Options, std::string> parse_arguments(int count, const char* const*
                                         std::to_string(WIRESPAN_VERSION_MINOR) + "." +
                                         std::to_string(WIRESPAN_VERSION_PATCH));
   app.require_subcommand(0, 1);
-  for (const Subcommand& each : subcommands)
-    add_subcommand(app, each, count > 1 && std::string_view(words[1]) == each.name, options);
+  const std::span<const char* const> given(words + 1, words + count);
+  const CLI::App* command = nullptr;
+  for (const Subcommand& each : subcommands) {
+    CLI::App& added = *app.add_subcommand(each.name, each.summary);
+    if (given.empty() || std::string_view(given[0]) != each.name) continue;
+    add_options(added, each, options);
+    command = &added;
+  }
   app.footer(
       "Examples:\n"
       "  wirespan print unknown.pb\n"
@@ -208,8 +271,13 @@ std::variant<Options, std::string> parse_arguments(int count, const char* const*
       "  wirespan convert --schema order.proto --type Order --from json --to binary order.json\n\n"
       "Each command has its own --help. The exit status is 1 for bad data, and 2 for other "
       "trouble.");
+  std::vector<std::string> rest(given.begin(), given.end());
+  if (command != nullptr) {
+    rest = take_files(*command, given.subspan(1), options.files);
+    rest.insert(rest.begin(), given[0]);
+  }
   try {
-    app.parse(count, words);
+    app.parse(std::vector(rest.rbegin(), rest.rend()));
   } catch (const CLI::Success& wish) {
     std::ostringstream text;
     app.exit(wish, text);
@@ -217,10 +285,13 @@ std::variant<Options, std::string> parse_arguments(int count, const char* const*
   } catch (const CLI::ParseError& error) {
     throw Failure(std::string(error.what()) + " (see --help)");
   }
-  if (app.get_subcommands().empty() || app.get_subcommands()[0]->get_name() != words[1])
-    throw Failure("a command is needed\n\n" + app.help());
-  refuse_idle_flags(*app.get_subcommands()[0], options);
-  if (options.files.empty()) options.files.emplace_back("-");
+  if (command == nullptr) {
+    throw Failure("a command is needed: print, convert, check, sizes, diff or types (see --help)");
+  }
+  refuse_idle_flags(*command, options);
+  settle_files(options);
+  const CLI::Option* const framing = command->get_option_no_throw("--framing");
+  options.layout_given = framing != nullptr && framing->count() != 0;
   return options;
 }
 

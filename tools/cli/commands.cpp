@@ -1,6 +1,7 @@
 #include "commands.hpp"
 
 #include "comparison.hpp"
+#include "files.hpp"
 #include "schemas.hpp"
 #include "selection.hpp"
 #include "sink.hpp"
@@ -31,17 +32,10 @@ class Job {
           if (!options_.canonical) return sink.write(bytes);
           return sink.write(translator_.canonical(message));
         }
-        const bool text = options_.to == Format::text;
-        if (text) {
-          sink.write("");  // Starts the message, whose text follows in parts.
-          translator_.write_text(message, [&](std::string_view part) { sink.append(part); });
-        } else {
-          sink.write(translator_.json(message, indent));
-        }
-        if (options_.command == Command::print) return;
-        note_unknown(input, item, bytes,
-                     text ? "is written by number, which no parser reads back"
-                          : "is left out, as JSON has no form for it");
+        require_known(item, bytes);
+        if (options_.to != Format::text) return sink.write(translator_.json(message, indent));
+        sink.write("");  // Starts the message, whose text follows in parts.
+        translator_.write_text(message, [&](std::string_view part) { sink.append(part); });
       });
       warn();
     }
@@ -84,6 +78,7 @@ class Job {
  private:
   /// Returns the file's size, once it is inflated.
   std::uint64_t read(const std::string& path, std::invocable<const Input&, const Item&> auto use) {
+    output_.flush();  // Opening a pipe may wait too.
     Input input(path, options_, [this] { output_.flush(); });
     for_each_message(input, translator_, options_, [&](const Item& item) { use(input, item); });
     return input.offset();
@@ -93,10 +88,10 @@ class Job {
     std::uint64_t count = 0;
     read(path, [&](const Input& input, const Item& item) {
       validate(item, options_.partial);
-      note_unknown(input, item, item.bytes, "may mean a newer schema or a wrong --type");
+      note_unknown(input, item);
       ++count;
     });
-    std::string verdict = name_of_input(path) + ": valid ";
+    std::string verdict = detail::printable(name_of_input(path)) + ": valid ";
     verdict += options_.type.empty() ? "wire format" : translator_.type().name;
     if (options_.reads_records()) {
       verdict += ", " + std::to_string(count) + (count == 1 ? " record" : " records");
@@ -127,20 +122,40 @@ class Job {
     return *message;
   }
 
-  void note_unknown(const Input& input, const Item& item, Bytes bytes, const char* consequence) {
-    if (options_.type.empty() || !unknown_.empty()) return;
-    const std::string path =
-        first_unknown(translator_.type(), detail::range_of(bytes), translator_.extensions());
-    if (path.empty()) return;
-    unknown_ = place_of(input, item.record) + ": the schema does not know what field " + path +
-               " holds; such data " + consequence;
+  /// Names the first field that the schema lacks, if there is one. Without a type, all are unknown
+  /// and nobody expects otherwise.
+  [[nodiscard]] std::string describe_unknown(const Item& item, Bytes bytes) const {
+    const auto unknown = options_.type.empty() ? std::nullopt : translator_.first_unknown(bytes);
+    if (!unknown) return "";
+    std::string text = "the schema does not know what field " + unknown->path + " holds";
+    if (options_.from == Format::binary && options_.fields.empty()) {
+      text += ", at byte " + std::to_string(item.offset + unknown->offset);
+    }
+    return text;
+  }
+
+  /// JSON has no form for an unknown field, and no parser reads back its form in text.
+  void require_known(const Item& item, Bytes bytes) const {
+    if (options_.command == Command::print || options_.drop_unknown) return;
+    const std::string unknown = describe_unknown(item, bytes);
+    if (unknown.empty()) return;
+    throw BadInput(unknown + ": give a --schema that does, or --drop-unknown to leave it out");
+  }
+
+  void note_unknown(const Input& input, const Item& item) {
+    if (!unknown_.empty()) return;
+    const std::string unknown = describe_unknown(item, item.bytes);
+    if (unknown.empty()) return;
+    unknown_ = place_of(input, item.record) + ": " + unknown +
+               "; such data may mean a newer schema or a wrong --type";
   }
 
   /// The first warning of each kind in a file waits for its end, when no progress is shown.
   void warn() {
-    output_.flush();
     for (std::string* warning : {&missing_, &unknown_}) {
-      if (!warning->empty()) say("warning: " + std::exchange(*warning, {}));
+      if (warning->empty()) continue;
+      output_.flush();
+      say("warning: " + std::exchange(*warning, {}));
     }
   }
 
@@ -168,13 +183,15 @@ int dispatch(const Options& options, const SchemaPool& pool, Output& output) {
 }
 
 int run(const Options& options) {
+  protect_inputs(options);
   const SchemaPool pool = load_schemas(options);
   Output output(options);
   try {
     const int status = dispatch(options, pool, output);
-    if (status == 0 || options.command == Command::diff) output.commit();
+    const bool is_whole = status == 0 || options.command == Command::diff;
+    is_whole ? output.commit() : output.flush();
     return status;
-  } catch (const BadInput&) {
+  } catch (...) {
     output.flush();  // A pipe gets the records before the fault.
     throw;
   }

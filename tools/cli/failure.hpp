@@ -6,6 +6,7 @@
 #include <cstring>
 #include <stdexcept>
 #include <string>
+#include <wirespan/internal/base/printable.hpp>
 
 namespace wirespan::cli {
 
@@ -26,7 +27,9 @@ struct BadInput : std::runtime_error {
   throw Failure(std::string("cannot ") + action + " " + name + ": " + reason);
 }
 
-/// Writes a line to standard error.
-inline void say(const std::string& text) { std::fprintf(stderr, "wirespan: %s\n", text.c_str()); }
+/// Writes one line to standard error. Control characters are escaped, as it quotes data and names.
+inline void say(std::string_view text) {
+  std::fprintf(stderr, "wirespan: %s\n", detail::printable(text).c_str());
+}
 
 }

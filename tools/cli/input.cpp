@@ -1,26 +1,14 @@
 #include "input.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 
-#include <wirespan/internal/io/framing.hpp>
-
 #include "failure.hpp"
+#include "packing.hpp"
 
 namespace wirespan::cli {
 namespace {
-
-/// No message and no text begins like gzip. A TFRecord file may, but its checksum tells. Messages
-/// and delimited files often begin like zlib.
-bool looks_compressed(std::string_view head, const Options& options) {
-  const bool binary = options.from == Format::binary;
-  const bool tfrecord = binary && options.layout == Layout::tfrecord;
-  if (tfrecord && head.size() >= detail::tfrecord_header_size &&
-      detail::checksum_holds(detail::first_byte(head), detail::tfrecord_length_size)) {
-    return false;
-  }
-  return head.starts_with("\x1f\x8b\x08") || ((tfrecord || !binary) && has_zlib_header(head));
-}
 
 /// Not where it would mix with the output.
 bool shows_progress(const Options& options) {
@@ -31,14 +19,11 @@ bool shows_progress(const Options& options) {
 
 }
 
-bool has_zlib_header(std::string_view bytes) {
-  return bytes.size() >= 2 && bytes[0] == 0x78 &&
-         std::string_view("\x01\x5e\x9c\xda").find(bytes[1]) != std::string_view::npos;
-}
-
 Input::Input(const std::string& path, const Options& options, std::function<void()> before_waiting)
     : name_(name_of_input(path)),
       max_size_(options.max_size),
+      may_lack_framing_(options.from == Format::binary && !options.reads_records() &&
+                        options.max_size == max_message_size),
       before_waiting_(std::move(before_waiting)),
       progress_(shows_progress(options)),
       stored_(detail::zlib_step / 2) {
@@ -49,12 +34,14 @@ Input::Input(const std::string& path, const Options& options, std::function<void
   }
   if (S_ISREG(facts.st_mode)) stored_size_ = static_cast<std::uint64_t>(facts.st_size);
 
-  std::size_t size = 0;
-  while (size < detail::tfrecord_header_size && !ended_) {
-    size += read_into(std::span(stored_).subspan(size));
+  std::optional<bool> compressed;
+  if (options.packing) compressed = options.packing != Packing::plain;
+  while (!compressed.has_value()) {
+    head_ = {stored_.data(), head_.size() + read_into(std::span(stored_).subspan(head_.size()))};
+    compressed = looks_compressed(head_, ended_, options);
   }
-  head_ = {stored_.data(), size};
-  if (options.packing ? *options.packing != Packing::plain : looks_compressed(head_, options)) {
+  may_be_zlib_ = !*compressed && inflates_as_zlib(head_);
+  if (*compressed) {
     inflater_.emplace();
     inflated_.resize(detail::zlib_step);
   }
@@ -62,7 +49,10 @@ Input::Input(const std::string& path, const Options& options, std::function<void
 
 std::size_t Input::read_into(std::span<char> room) {
   if (ended_) return 0;
-  before_waiting_();
+  if (pollfd wanted{file_.number(), POLLIN, 0}; poll(&wanted, 1, 0) <= 0) {
+    before_waiting_();
+    poll(&wanted, 1, -1);  // `read` would not wait if the parent has set O_NONBLOCK.
+  }
   const ssize_t count = ::read(file_.number(), room.data(), room.size());
   if (count < 0) fail_with_errno("read", name_);
   ended_ = count == 0;
@@ -106,7 +96,8 @@ std::string Input::rest() {
 void Input::require_within_limit(std::uint64_t size) const {
   if (size <= max_size_) return;
   throw BadInput(name_ + ": a message is larger than the limit of " + std::to_string(max_size_) +
-                 " bytes (a file of many messages needs --framing)");
+                 " bytes" +
+                 (may_lack_framing_ ? " (a file of many messages needs --framing)" : ""));
 }
 
 }

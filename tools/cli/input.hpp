@@ -10,17 +10,10 @@
 
 namespace wirespan::cli {
 
-inline std::string name_of_input(const std::string& path) {
-  return path == "-" ? "standard input" : path;
-}
-
-/// Whether bytes begin with one of the four headers that zlib writes.
-bool has_zlib_header(std::string_view bytes);
-
 /// Its calls throw `Failure` for what the system refuses, and `BadInput` for faulty contents.
 class Input {
  public:
-  /// Calls `before_waiting` whenever it asks the system for more.
+  /// Calls `before_waiting` whenever a pipe or a terminal has nothing to give yet.
   Input(const std::string& path, const Options& options, std::function<void()> before_waiting);
 
   /// The next bytes, which last until the next call; none at the end.
@@ -32,6 +25,9 @@ class Input {
   /// How many bytes `next` has given.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
 
+  /// Whether it is read as it is, though it may be zlib data.
+  [[nodiscard]] bool may_be_zlib() const { return may_be_zlib_; }
+
   /// Refuses a message, or the text of one, that is past the limit.
   void require_within_limit(std::uint64_t size) const;
 
@@ -41,6 +37,7 @@ class Input {
 
   std::string name_;
   std::size_t max_size_;
+  bool may_lack_framing_;
   std::function<void()> before_waiting_;
   OpenFile file_;
   Progress progress_;
@@ -48,6 +45,7 @@ class Input {
   std::uint64_t stored_offset_ = 0;
   std::uint64_t offset_ = 0;
   bool ended_ = false;
+  bool may_be_zlib_ = false;
   std::vector<char> stored_;
   std::string_view head_;  ///< Read to tell the compression, and not yet given.
   std::optional<detail::Inflater> inflater_;

@@ -7,7 +7,8 @@ namespace wirespan::cli {
 
 class Lines {
  public:
-  explicit Lines(Input& input) : input_(&input) {}
+  /// `taken` is what has been read from the input already.
+  explicit Lines(Input& input, std::string_view taken = {}) : input_(&input), rest_(taken) {}
 
   /// The next line, without its end or a byte order mark. It lasts until the next call.
   std::optional<std::string_view> next() {

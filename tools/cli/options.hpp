@@ -27,6 +27,7 @@ struct Options {
   std::vector<std::string> files;  ///< "-" is standard input.
   Format from = Format::binary;
   Layout layout = Layout::single;
+  bool layout_given = false;
   std::optional<Packing> packing;  ///< Unless given, each file's first bytes tell.
   std::size_t max_size = max_message_size;
   int max_depth = default_max_depth;
@@ -41,6 +42,7 @@ struct Options {
   std::optional<Layout> to_layout;
   std::optional<Packing> to_packing;
   bool canonical = false;
+  bool drop_unknown = false;
   bool expand_any = false;
   bool redact = false;
   bool keep_utf8 = false;
@@ -64,6 +66,13 @@ struct Options {
     return layout != Layout::single || from == Format::json_lines;
   }
 };
+
+inline std::string name_of_input(const std::string& path) {
+  return path == "-" ? "standard input" : path;
+}
+
+/// Any other schema is a descriptor set.
+inline bool is_proto_file(const std::string& path) { return path.ends_with(".proto"); }
 
 /// The options, or the text that `--help` or `--version` asks for. Throws `Failure`.
 std::variant<Options, std::string> parse_arguments(int count, const char* const* words);

@@ -3,28 +3,10 @@
 
 #include <wirespan/internal/adapters/zlib_streams.hpp>
 
-#include "open_file.hpp"
+#include "draft.hpp"
 #include "options.hpp"
 
 namespace wirespan::cli {
-
-/// A new file that is removed unless it is renamed, also if a signal ends the program. There may be
-/// one at a time.
-class Draft {
- public:
-  /// Opens `file` beside what `path` names, with the permissions that this has or would get.
-  Draft(const std::string& path, OpenFile& file);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
-
-  /// False, with `errno`, if it could not take the target's place.
-  bool replace_target();
-
- private:
-  std::string target_;
-  std::string path_;
-};
 
 /// Its calls throw `Failure`.
 class Output {
@@ -32,12 +14,13 @@ class Output {
   explicit Output(const Options& options);
 
   void write(std::string_view bytes);
-  /// Passes on what waits in the buffer.
+  /// Lets a reader have all that was written, also through a compression.
   void flush();
-  /// Without this, a file that was there stays as it was.
+  /// Without this, a file that was there stays as it was, and a compressed stream lacks its end.
   void commit();
 
  private:
+  void empty_buffer(int zlib_flush);
   void pass_on(std::string_view bytes, int zlib_flush = Z_NO_FLUSH);
   bool store(std::string_view bytes);
 
@@ -46,6 +29,7 @@ class Output {
   std::optional<Draft> draft_;
   std::optional<detail::Deflater> deflater_;
   std::string buffer_;
+  bool flushed_ = true;
 };
 
 }

@@ -86,6 +86,7 @@ const char* need_for_type(const Options& options) {
   if (!options.schemas.empty()) return "--schema";
   if (options.from != Format::binary) return "reading text or JSON";
   if (options.to == Format::json || options.to == Format::json_lines) return "writing JSON";
+  if (options.drop_unknown) return "--drop-unknown";
   return options.canonical ? "--canonical" : nullptr;
 }
 
@@ -95,7 +96,7 @@ SchemaPool load_schemas(const Options& options) {
   std::vector<std::string> sets;
   std::vector<std::string> protos;
   for (const std::string& path : options.schemas) {
-    path.ends_with(".proto") ? protos.push_back(path) : sets.push_back(read_set(path));
+    is_proto_file(path) ? protos.push_back(path) : sets.push_back(read_set(path));
   }
   if (!protos.empty()) sets.push_back(compile_protos(protos, Bytes(shipped_set), options));
   sets.push_back(sets.empty() ? std::string(Bytes(shipped_set)) : shipped_complement(sets));

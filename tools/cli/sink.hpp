@@ -24,7 +24,8 @@ class Sink {
     if (writes_records_) return write_record(message);
     if (!may_get_many_) return output_->write(message);
     if (count_ > 1) {
-      throw BadInput("a second message, but the output takes one: give --to-framing");
+      throw BadInput(
+          "a second message, but the output takes one: give --to-framing delimited or tfrecord");
     }
     only_ = message;
   }

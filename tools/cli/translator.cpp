@@ -1,6 +1,7 @@
 #include "translator.hpp"
 
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include <wirespan/json.hpp>
 #include <wirespan/text_parser.hpp>
@@ -11,10 +12,16 @@
 namespace wirespan::cli {
 namespace {
 
+/// The library names its own options where the command has a schema.
+std::string reworded(const std::string& message) {
+  return absl::StrReplaceAll(message, {{"\" is not in .types", "\" is not in the schema"},
+                                       {"\" in .extensions", "\" in the schema"}});
+}
+
 /// The error's message, with its line counted in the whole file.
 std::string message_from(const ParseError& error, std::uint64_t first_line) {
   const auto place = [](std::uint64_t line) { return " at line " + std::to_string(line) + ","; };
-  std::string text = error.message();
+  std::string text = reworded(error.message());
   const std::string local = place(error.line());
   return text.replace(text.rfind(local), local.size(), place(first_line + error.line() - 1));
 }
@@ -32,6 +39,7 @@ Translator::Translator(const SchemaPool& pool, const MessageDescriptor& type,
 }
 
 Extensions Translator::extensions() const { return *pool_; }
+Types Translator::types() const { return *pool_; }
 
 std::string Translator::parse(std::string_view text, std::uint64_t first_line) {
   const ParseOptions options{.ignore_unknown_fields = options_->ignore_unknown,
@@ -60,6 +68,13 @@ Result<MessageRef> Translator::decode(Bytes bytes, bool partial) {
       {.partial = partial, .max_depth = options_->max_depth, .extensions = *pool_});
 }
 
+std::optional<Unknown> Translator::first_unknown(Bytes bytes) const {
+  const bool writes_text = options_->command == Command::convert && options_->to == Format::text;
+  // The printer of text opens Anys down to the default depth, whatever the limit is.
+  const int depth = std::max(options_->max_depth, default_max_depth);
+  return find_unknown(*type_, bytes, *pool_, !writes_text || options_->expand_any, depth);
+}
+
 std::string Translator::encode(MessageView message, bool canonical) const {
   auto bytes = encode_to<std::string>(message, {.canonical = canonical,
                                                 .partial = true,
@@ -78,7 +93,8 @@ void Translator::write_text(MessageView message,
     std::function<void(std::string_view)> write;
   } drain;
   drain.write = write;
-  TextOptions options{.extensions = *pool_,
+  TextOptions options{.unknown_fields = !options_->drop_unknown,
+                      .extensions = *pool_,
                       .redact = options_->redact,
                       .keep_utf8 = options_->keep_utf8,
                       .short_lists = options_->short_lists,
@@ -96,7 +112,7 @@ std::string Translator::json(MessageView message, int indent) const {
                                 .extensions = *pool_,
                                 .types = *pool_,
                                 .hex_fields = hex_fields_});
-  if (!text) throw BadInput("no form in JSON: " + text.error().message());
+  if (!text) throw BadInput("no form in JSON: " + reworded(text.error().message()));
   return *std::move(text) + '\n';
 }
 

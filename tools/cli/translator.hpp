@@ -2,9 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <wirespan/internal/formats/names.hpp>
 #include <wirespan/schema_pool.hpp>
 
 #include "options.hpp"
+#include "unknown.hpp"
 
 namespace wirespan::cli {
 
@@ -16,6 +18,7 @@ class Translator {
 
   [[nodiscard]] const MessageDescriptor& type() const { return *type_; }
   [[nodiscard]] Extensions extensions() const;
+  [[nodiscard]] Types types() const;
 
   /// Encodes text or JSON that begins on this line of its file. Throws `BadInput`.
   std::string parse(std::string_view text, std::uint64_t first_line);
@@ -23,6 +26,10 @@ class Translator {
   Result<void> validate(Bytes bytes, bool partial) const;
   /// The message lasts until the next call that takes or gives one.
   Result<MessageRef> decode(Bytes bytes, bool partial);
+
+  /// The first field of a valid message that the schema lacks. One inside an Any counts unless the
+  /// output is text that keeps the Any's bytes.
+  [[nodiscard]] std::optional<Unknown> first_unknown(Bytes bytes) const;
 
   /// These throw `BadInput`.
   [[nodiscard]] std::string canonical(MessageView message) const;
