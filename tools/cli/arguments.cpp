@@ -65,7 +65,8 @@ CLI::Option* add_input(CLI::App& app, Options& options) {
                "Skip fields of text and JSON that the schema lacks");
   app.add_flag("--lenient", options.lenient, "In JSON, accept all that libprotobuf does");
   add_list(app, "--hex", options.hex_fields, "FIELDS",
-           "Bytes that JSON spells in hex, such as trace_id,span_id");
+           "Bytes that JSON spells in hex, such as trace_id,span_id")
+      ->delimiter(',');
   app.add_option("--max-size", options.max_size, "Refuse a larger message, such as 64MiB")
       ->transform(CLI::AsSizeValue(true).description(""))
       ->check(CLI::Range(std::size_t{0}, max_message_size).description(""))

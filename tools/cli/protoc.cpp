@@ -78,7 +78,7 @@ fs::path spelled_from(std::span<const fs::path> folders, const fs::path& proto) 
 /// The folder of a file, as -I can name it. One with a colon is opened in `held`, for protoc to
 /// inherit.
 fs::path folder_of(const fs::path& proto, std::deque<OpenFile>& held) {
-  const fs::path folder = proto.has_parent_path() ? proto.parent_path() : ".";
+  fs::path folder = proto.has_parent_path() ? proto.parent_path() : ".";
   if (folder.native().find(':') == std::string::npos) return folder;
   if (!held.emplace_back().adopt(open(folder.c_str(), O_RDONLY))) fail_with_errno("read", folder);
   return "/dev/fd/" + std::to_string(held.back().number());
