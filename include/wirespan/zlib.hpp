@@ -1,5 +1,5 @@
 // Records in gzip and zlib streams. It needs zlib: link `wirespan::zlib`. Open files in binary
-// mode.
+// mode. A lack of memory throws `std::bad_alloc`.
 #pragma once
 
 #include "internal/adapters/zlib_streams.hpp"
@@ -7,8 +7,9 @@
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-/// Reads records from a gzip or zlib stream, which it borrows and reads ahead in. Members that
-/// follow one another are one stream. Offsets and `max_size` count inflated bytes. It holds the
+/// Reads records from a gzip or zlib stream, which it borrows and reads ahead in. On a pipe it
+/// waits for no more than the next record needs. Members that follow one another are one stream.
+/// Offsets and `max_size` count inflated bytes. It holds the
 /// memory of the largest record, and a constant.
 ///
 /// The records before a fault are delivered, and every error is final. A member's own checksum
@@ -64,12 +65,15 @@ class CompressedRecordReader {
   std::size_t inflate_into(std::span<char> room) {
     return inflater_.read(room, [this] {
       compressed_.clear();
-      unreadable_ = unreadable_ || !detail::read_up_to(*in_, compressed_, detail::zlib_step / 2);
+      const auto read = seeks_ ? detail::read_up_to : detail::read_arrived;
+      unreadable_ = unreadable_ || !read(*in_, compressed_, detail::zlib_step / 2);
       return std::string_view(compressed_.data(), compressed_.size());
     });
   }
 
   std::istream* in_;
+  /// Then it is a file, which keeps no reader waiting.
+  bool seeks_ = detail::seek_to(*in_, std::ios::cur, std::ios::in) != -1;
   detail::FrameScanner scanner_;
   detail::Inflater inflater_;
   std::vector<char> compressed_;
@@ -82,49 +86,73 @@ class CompressedRecordReader {
 
 /// Writes records as one gzip or zlib member to a stream, which it borrows and which must outlive
 /// it. It holds the memory of the largest record, and a constant.
+///
+/// Only a member that is finished reads as whole. After an `io_failure` none can be.
 class CompressedRecordWriter {
  public:
-  /// `level` is zlib's, from 0 (stored) to 9 (smallest). With an invalid one, every call fails.
+  /// `level` is zlib's, from 0 (stored) to 9 (smallest). With an invalid one, every call fails. So
+  /// it does for zlib if the stream has contents, as other readers would drop a second member.
   CompressedRecordWriter(std::ostream& out, Framing framing, Compression compression, int level = 6)
       : stream_(std::make_unique<detail::DeflatingStream>(out, compression, level)),
-        records_(*stream_, framing),
-        obstacle_(level < Z_DEFAULT_COMPRESSION || level > Z_BEST_COMPRESSION
-                      ? "the level of compression must be from 0 to 9"
-                      : nullptr) {}
+        records_(*stream_, framing) {
+    if (level < Z_DEFAULT_COMPRESSION || level > Z_BEST_COMPRESSION) {
+      obstacle_ = "the level of compression must be from 0 to 9";
+    } else if (compression == Compression::zlib && detail::has_contents(out)) {
+      obstacle_ =
+          "TensorFlow drops zlib data that is appended to a file: write a new file, or use gzip";
+    }
+    if (obstacle_ != nullptr) stream_->setstate(std::ios::badbit);
+  }
 
   /// Writes nothing of a message that cannot be encoded.
   template <detail::AnyForm M>
   Result<void> write(const M& message, const EncodeOptions& options = {}) {
-    return obstacle_ != nullptr ? refusal() : records_.write(message, options);
+    return write_record(message, options);
   }
 
   /// Any bytes as one record.
   template <class Payload>
     requires std::convertible_to<Payload&, Bytes>
   Result<void> write(Payload&& payload) {
-    return obstacle_ != nullptr ? refusal() : records_.write(payload);
+    return write_record(payload);
   }
 
   /// Makes the records so far readable, at the cost of some compression. Until `finish`, a reader
   /// gets `truncated` after them.
   Result<void> flush() { return records_.flush() ? Result<void>() : refusal(); }
 
-  /// Ends the member and flushes the stream; no record can follow. The destructor does it if you
-  /// have not, but cannot tell you that the disk is full.
+  /// Ends the member and flushes the stream; no record can follow. If you have not called it, the
+  /// destructor does, and cannot tell you that the disk is full. But it calls `abandon` instead if
+  /// an exception destroys the writer, or if the last `write` has failed.
   Result<void> finish() {
     if (!stream_->finish()) return refusal();
     obstacle_ = "the compressed stream is finished";
     return {};
   }
 
+  /// Gives up a file that is not finished: a reader gets the records so far, and then `truncated`.
+  void abandon() {
+    stream_->abandon();
+    if (obstacle_ == nullptr) obstacle_ = "the compressed stream is abandoned";
+  }
+
  private:
+  Result<void> write_record(auto&... arguments) {
+    if (obstacle_ != nullptr) return refusal();
+    stream_->in_doubt = true;  // It stays so if the write throws.
+    const Result<void> written = records_.write(arguments...);
+    stream_->in_doubt = !written;
+    return written;
+  }
+
   [[nodiscard]] Result<void> refusal() const {
     return obstacle_ != nullptr ? Error(ErrorCode::io_failure, {.hint = obstacle_})
                                 : detail::write_failure();
   }
+
   std::unique_ptr<detail::DeflatingStream> stream_;
   StreamRecordWriter records_;
-  const char* obstacle_;  ///< Why no record can be written, or null.
+  const char* obstacle_ = nullptr;  ///< Why no record can be written, or null.
 };
 
 }

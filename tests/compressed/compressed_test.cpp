@@ -3,6 +3,7 @@
 #include <fstream>
 #include <random>
 #include <sstream>
+#include <wirespan/google/protobuf/wrappers.wirespan.hpp>
 #include <wirespan/tensorflow/core/framework/versions.wirespan.hpp>
 #include <wirespan/zlib.hpp>
 
@@ -211,6 +212,155 @@ TEST_CASE("a compressing writer flushes, finishes and fails") {
   std::ofstream full("/dev/full", std::ios::binary);
   wirespan::CompressedRecordWriter writer(full, Framing::delimited, Compression::zlib);
   CHECK(writer.finish().error().code() == ErrorCode::io_failure);
+}
+
+TEST_CASE("a writer that is given up leaves its records in a file that reads as cut") {
+  const Compression compression = GENERATE(Compression::gzip, Compression::zlib);
+  const Records records = GENERATE(Records{}, Records{"one", "two"});
+  const google::protobuf::wire::StringValue invalid{.value = "\xff"};
+  const auto file_after = [&](auto last_step) {
+    std::ostringstream out;
+    try {
+      wirespan::CompressedRecordWriter writer(out, Framing::tfrecord, compression);
+      for (const std::string& record : records) writer.write(record).value();
+      last_step(writer);
+    } catch (const std::domain_error&) {
+      out.flush();
+    }
+    return inflated(out.str(), Framing::tfrecord);
+  };
+  const Inflated cut[] = {
+      file_after([](auto&) { throw std::domain_error("the source has failed"); }),
+      file_after([&](auto& writer) { CHECK_FALSE(writer.write(invalid)); }),
+      file_after([](auto& writer) {
+        writer.abandon();
+        CHECK_FALSE(writer.write("late"));
+        CHECK(writer.finish().error().message().ends_with("is abandoned)"));
+      })};
+  for (const Inflated& file : cut) {
+    CHECK(file.records == records);
+    CHECK(file.error.code() == ErrorCode::truncated);
+  }
+  const Inflated whole[] = {file_after([&](auto& writer) {
+                              CHECK_FALSE(writer.write(invalid));
+                              CHECK(writer.finish());
+                            }),
+                            file_after([](auto& writer) {
+                              CHECK(writer.finish());
+                              writer.abandon();
+                              throw std::domain_error("a later step has failed");
+                            })};
+  for (const Inflated& file : whole) {
+    CHECK(file.records == records);
+    CHECK(file.error.code() == ErrorCode::ok);
+  }
+}
+
+TEST_CASE("a writer that lives wholly inside a destructor finishes, whatever is being thrown") {
+  struct Saver {
+    std::ostream& out;
+    ~Saver() {
+      wirespan::CompressedRecordWriter(out, Framing::delimited, Compression::gzip)
+          .write("last words")
+          .value();
+    }
+  };
+  std::ostringstream out;
+  const auto fail = [&] {
+    const Saver saver{out};
+    throw std::domain_error("unrelated");
+  };
+  CHECK_THROWS_AS(fail(), std::domain_error);
+  CHECK(reads_as(out.str(), Framing::delimited, {"last words"}));
+}
+
+TEST_CASE("a record that cannot be delivered is an error at once, and the file gets no end") {
+  const ScratchFile file;
+  std::ofstream closed(file.path, std::ios::binary);
+  wirespan::CompressedRecordWriter to_file(closed, Framing::delimited, Compression::gzip);
+  REQUIRE(to_file.write("one"));
+  closed.close();
+  CHECK(to_file.write("two").error().code() == ErrorCode::io_failure);
+
+  std::ostringstream out;
+  wirespan::CompressedRecordWriter writer(out, Framing::delimited, Compression::gzip);
+  REQUIRE(writer.write("one"));
+  out.setstate(std::ios::failbit);
+  CHECK(writer.write("two").error().code() == ErrorCode::io_failure);
+  out.clear();
+  CHECK(writer.write("three").error().code() == ErrorCode::io_failure);
+  CHECK(writer.finish().error().code() == ErrorCode::io_failure);
+  CHECK(inflated(out.str(), Framing::delimited).error.code() == ErrorCode::truncated);
+}
+
+TEST_CASE("zlib is not appended to a file that has contents") {
+  const auto mode = GENERATE(as<std::ios::openmode>{}, std::ios::app, std::ios::app | std::ios::in,
+                             std::ios::ate | std::ios::in, std::ios::out | std::ios::in);
+  const ScratchFile file;
+  std::ofstream(file.path).close();
+  const auto append = [&] {
+    std::ofstream out(file.path, std::ios::binary | mode);
+    wirespan::CompressedRecordWriter writer(out, Framing::tfrecord, Compression::zlib);
+    return writer.write("one");
+  };
+  REQUIRE(append());
+  const std::string first = support::read_file(file.path);
+  CHECK(reads_as(first, Framing::tfrecord, {"one"}));
+  CHECK(append().error().message().ends_with("write a new file, or use gzip)"));
+  CHECK(support::read_file(file.path) == first);
+}
+
+TEST_CASE("zlib of every window size is read, and is named by the reader of plain records") {
+  const Records records = records_of({3000, 40});
+  const std::string plain = framed(records, Framing::tfrecord);
+  for (int bits = 9; bits <= 15; ++bits) {
+    const std::string file = python(
+        "(z := zlib.compressobj(wbits=" + std::to_string(bits) + ")).compress(b) + z.flush()",
+        plain);
+    CHECK(reads_as(file, Framing::tfrecord, records));
+    CHECK_THAT(wirespan::RecordReader(file, Framing::tfrecord).next().error().message(),
+               Catch::Contains("looks like zlib"));
+  }
+  std::string damaged = framed(records_of({0x1d08}), Framing::tfrecord);  // As zlib can begin.
+  damaged[8] ^= 1;
+  CHECK_THAT(wirespan::RecordReader(damaged, Framing::tfrecord).next().error().message(),
+             !Catch::Contains("zlib"));
+}
+
+TEST_CASE("a record that has arrived on a pipe is delivered with no wait for more") {
+  /// Counts the reads at which a real pipe would block. It hands out `step` bytes at a time.
+  struct Pipe : std::streambuf {
+    int_type underflow() override {
+      part = sent.substr(0, step);
+      sent.erase(0, step);
+      setg(part.data(), part.data(), part.data() + part.size());
+      waits += part.empty() ? 1 : 0;
+      return part.empty() ? traits_type::eof() : traits_type::to_int_type(part[0]);
+    }
+    std::string sent;
+    std::string part;
+    std::size_t step = 0;
+    int waits = 0;
+  };
+  const Framing framing = GENERATE(Framing::tfrecord, Framing::delimited);
+  Pipe pipe;
+  pipe.step = GENERATE(1U, 4096U);
+  std::istream in(&pipe);
+  std::ostringstream out;
+  const auto relay = [&](auto&& writer, auto&& reader) {
+    for (const std::string& record : records_of({0, 2, 300'000, 1})) {
+      writer.write(record).value();
+      writer.flush().value();
+      pipe.sent += out.str();
+      out.str("");
+      REQUIRE_FALSE(reader.done());
+      CHECK((reader.next().value().payload == record));
+      CHECK(pipe.waits == 0);
+    }
+  };
+  relay(wirespan::StreamRecordWriter(out, framing), wirespan::StreamRecordReader(in, framing));
+  relay(wirespan::CompressedRecordWriter(out, framing, Compression::gzip),
+        wirespan::CompressedRecordReader(in, framing));
 }
 
 TEST_CASE("the example of compressed records") {

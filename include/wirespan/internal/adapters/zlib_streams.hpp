@@ -3,9 +3,11 @@
 
 #include <zlib.h>
 
+#include <exception>
 #include <memory>
 #include <streambuf>
 
+#include "../base/out_of_memory.hpp"
 #include "../io/streams.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -92,6 +94,10 @@ class Inflater {
 
   /// zlib's messages are constants.
   WIRESPAN_COLD void fail(int code) {
+    if (code == Z_MEM_ERROR) {
+      status_ = Error(ErrorCode::io_failure, {.offset = inflated_, .hint = "out of memory"});
+      out_of_memory();
+    }
     ErrorDetails details{.offset = inflated_,
                          .hint = zlib_->msg != nullptr ? zlib_->msg : zError(code)};
     if (code != Z_DATA_ERROR) {
@@ -123,7 +129,9 @@ class Deflater {
     constexpr int gzip_wrapper = 16;
     constexpr int default_memory_level = 8;
     const int bits = MAX_WBITS + (compression == Compression::gzip ? gzip_wrapper : 0);
-    deflateInit2(&zlib_, level, Z_DEFLATED, bits, default_memory_level, Z_DEFAULT_STRATEGY);
+    const int code =
+        deflateInit2(&zlib_, level, Z_DEFLATED, bits, default_memory_level, Z_DEFAULT_STRATEGY);
+    if (code == Z_MEM_ERROR) out_of_memory();
   }
 
   /// `flush` is zlib's. False if `sink` returns false, if zlib could not start, or for more bytes
@@ -145,23 +153,40 @@ class Deflater {
 };
 
 /// A stream that deflates into another. Like any stream, it turns what its target throws into a
-/// bad state.
+/// bad state. Its destructor ends the member, unless an exception is why it runs.
 class DeflatingStream : private std::streambuf, public std::ostream {
  public:
   DeflatingStream(std::ostream& target, Compression compression, int level)
       : std::ostream(this), target_(&target), deflater_(compression, level) {}
   ~DeflatingStream() override {
-    if (!finished_) finish();
+    if (finished_) return;
+    if (in_doubt || std::uncaught_exceptions() > exceptions_) {
+      abandon();
+    } else {
+      finish();
+    }
   }
 
-  /// Ends the member. False if anything has failed.
+  /// Ends the member. False if anything has failed, and then the member has no end.
   bool finish() {
     finished_ = true;
-    return !flush().fail();
+    return good() && flush().good();
   }
 
+  /// Delivers what has been written, but leaves the member without its end for good.
+  void abandon() {
+    if (finished_) return;
+    if (good()) flush();
+    setstate(std::ios::badbit);
+  }
+
+  /// Says that something may be missing, so that the destructor must not end the member.
+  bool in_doubt = false;
+
  private:
+  /// zlib holds bytes back, so a write to the target would tell too late that it is gone.
   bool pass_on(std::string_view bytes, int how) {
+    if (target_->fail() || is_closed_file(*target_)) return false;
     return deflater_.write(bytes, how, [this](Bytes part) { return write_all(*target_, part); });
   }
 
@@ -171,12 +196,13 @@ class DeflatingStream : private std::streambuf, public std::ostream {
 
   int sync() override {
     const bool written = pass_on({}, finished_ ? Z_FINISH : Z_SYNC_FLUSH);
-    return written && !target_->flush().fail() && !is_closed_file(*target_) ? 0 : -1;
+    return written && !target_->flush().fail() ? 0 : -1;
   }
 
   std::ostream* target_;
   Deflater deflater_;
   bool finished_ = false;
+  int exceptions_ = std::uncaught_exceptions();
 };
 
 }

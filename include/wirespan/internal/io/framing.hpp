@@ -130,8 +130,10 @@ class FrameScanner {
 
   /// TensorFlow writes record files plain, as gzip and as zlib, all under the same names.
   static const char* guess_from_header(std::string_view header) {
-    const auto flags = static_cast<Byte>(header[1]);
-    if (header[0] == 0x78 && flags != 0 && (0x7800 + flags) % 31 == 0) {
+    const Byte* const p = first_byte(header);
+    // The method is deflate, with any window and no dictionary. A length would have zeros on top.
+    const bool is_zlib = (p[0] & 0x8f) == 8 && (p[1] & 0x20) == 0 && (p[0] << 8 | p[1]) % 31 == 0;
+    if (is_zlib && load_little<std::uint32_t>(p + 4) != 0) {
       return "the input looks like zlib data: decompress it first";
     }
     const char* const guess = guess_format(header, 0);

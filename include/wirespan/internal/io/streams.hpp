@@ -93,6 +93,39 @@ inline bool read_up_to(std::istream& in, std::vector<char>& bytes, std::size_t s
   });
 }
 
+/// Where a seek by nothing from `origin` leads, or -1 if the stream cannot seek. Some stream
+/// buffers say that by throwing.
+inline std::streamoff seek_to(std::ios& stream, std::ios::seekdir origin, std::ios::openmode side) {
+  if (stream.rdbuf() == nullptr) return -1;
+#if defined(__cpp_exceptions)
+  try {
+    return stream.rdbuf()->pubseekoff(0, origin, side);
+  } catch (const std::exception&) {
+    return -1;
+  }
+#else
+  return stream.rdbuf()->pubseekoff(0, origin, side);
+#endif
+}
+
+/// Whether bytes are known to be there already. A file that is opened to append may stand at 0.
+inline bool has_contents(std::ostream& out) {
+  const std::streamoff place = seek_to(out, std::ios::cur, std::ios::out);
+  if (place != 0) return place > 0;
+  if (seek_to(out, std::ios::end, std::ios::out) <= 0) return false;
+  seek_to(out, std::ios::beg, std::ios::out);
+  return true;
+}
+
+/// Puts up to `size` bytes into `bytes`, but waits only for the first, as a pipe may bring no more
+/// for a long time. False if the stream has failed.
+inline bool read_arrived(std::istream& in, std::vector<char>& bytes, std::size_t size) {
+  if (!read_up_to(in, bytes, 1)) return false;
+  if (bytes.empty()) return true;
+  const std::streamsize ready = in.rdbuf()->in_avail();
+  return ready <= 0 || read_up_to(in, bytes, (std::min)(size, 1 + static_cast<std::size_t>(ready)));
+}
+
 inline bool write_all(std::ostream& out, Bytes bytes) {
   const std::string_view text = bytes;
   return !out.write(text.data(), static_cast<std::streamsize>(text.size())).fail();
