@@ -44,7 +44,7 @@ inline absl::Status to_status(const Error& error) {
 /// Any result's verdict. The errors of text and JSON become `kInvalidArgument`.
 template <class T, class E>
 absl::Status to_status(const Result<T, E>& result) {
-  if (result) return absl::OkStatus();
+  if (result.has_value()) return absl::OkStatus();
   if constexpr (std::same_as<E, Error>) {
     return to_status(result.error());
   } else {
@@ -55,7 +55,7 @@ absl::Status to_status(const Result<T, E>& result) {
 /// The value borrows whatever it borrowed in the result.
 template <std::movable T, class E>
 absl::StatusOr<T> to_status_or(Result<T, E> result) {
-  if (!result) return to_status(result);
+  if (!result.has_value()) return to_status(result);
   return *std::move(result);
 }
 

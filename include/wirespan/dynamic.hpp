@@ -13,11 +13,6 @@ namespace detail {
 template <class T>
 concept AnyView = std::same_as<T, MessageView> || std::same_as<T, MessageRef>;
 
-template <>
-struct DescriptorsNeedDynamicHpp<MessageDescriptor> {
-  using Ref = MessageRef;
-};
-
 template <AnyView V>
 struct Form<V> {
   using Lazy = Instance;

@@ -75,8 +75,8 @@ class MessageView {
 
   /// Whether the message has such a field, and it would be written.
   [[nodiscard]] bool is_set(FieldKey key) const { return has(key).value_or(false); }
-  /// The same, but it tells a wrong name from a field that is not set. Like any `Result`, it is
-  /// true if the call worked: the answer is its value.
+  /// The same, but it tells a wrong name from a field that is not set. It is no condition: the
+  /// answer is its value.
   Result<bool> has(FieldKey key) const;
   /// A singular field's value, or its default.
   Result<Value> get(FieldKey key) const;

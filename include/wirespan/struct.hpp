@@ -133,8 +133,8 @@ class StructWalk {
   FieldError error;
 
  private:
-  bool fail(ErrorCode code, std::string cause) {
-    error = FieldError(code, std::move(cause), path_);
+  bool fail(ErrorCode code, std::string_view cause) {
+    error = FieldError(code, cause, path_);
     return false;
   }
 
@@ -155,10 +155,14 @@ class StructWalk {
   template <class T>
   bool fits(double number) {
     using Limits = std::numeric_limits<T>;
-    return std::floating_point<T> ||
-           (number >= static_cast<double>((Limits::min)()) &&
-            number < std::ldexp(1.0, Limits::digits) && number == std::trunc(number)) ||
-           fail(ErrorCode::wrong_type, "a number that this integer type cannot hold");
+    if (std::floating_point<T>) return true;
+    const bool in_range =
+        number >= static_cast<double>((Limits::min)()) && number < std::ldexp(1.0, Limits::digits);
+    if (!in_range || number != std::trunc(number))
+      return fail(ErrorCode::wrong_type, "a number that this integer type cannot hold");
+    return std::abs(number) < 0x1p53 ||
+           fail(ErrorCode::wrong_type,
+                "an integer of 2^53 or more, which a Value may have rounded: read it as a double");
   }
 
   Scratch scratch_;
@@ -169,11 +173,11 @@ class StructWalk {
 }
 
 /// The value that these keys and indices lead to from a `Struct`, `ListValue` or `Value`, as a
-/// `bool`, a `double`, an integer that holds it exactly, a `std::string` or `std::nullptr_t`. From
-/// a lazy struct it can also be borrowed, as a `std::string_view` or as one of those three
-/// messages. It gives a `Result<T, FieldError>`, or for a `bool` an `Answer`, and fails with
-/// `no_such_field` or `wrong_type`. Each step takes linear time, and a `Mutable` is first converted
-/// whole.
+/// `bool`, a `double`, an integer (if it is whole and below 2^53), a `std::string` or
+/// `std::nullptr_t`. From a lazy struct it can also be borrowed, as a `std::string_view` or as one
+/// of those three messages. It gives a `Result<T, FieldError>`, or for a `bool` an `Answer`, and
+/// fails with `no_such_field` or `wrong_type`. Each step takes linear time, and a `Mutable` is
+/// first converted whole.
 template <class T, detail::AnyForm Root, class... Steps>
   requires detail::StructPart<detail::LazyOf<Root>> &&
            (detail::StructLeaf<T> ||

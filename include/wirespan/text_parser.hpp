@@ -1,7 +1,9 @@
-// Reading the text format. It needs Abseil: link `wirespan::text_parser`.
+// Reading the text format. It needs Abseil: link `wirespan::text_parser`. `ParseOptions` and
+// `ParseError` are in parsing.hpp.
 #pragma once
 
 #include "internal/formats/text/parser.hpp"
+#include "parsing.hpp"
 #include "text.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -15,10 +17,10 @@ Result<M, ParseError> from_text(std::string_view text, Arena& arena,
 }
 
 /// The same as a `MessageRef`, for the type of a descriptor. Needs dynamic.hpp.
-template <std::same_as<MessageDescriptor> Type>
-Result<detail::RefTo<Type>, ParseError> from_text(const Type& type, std::string_view text,
-                                                  Arena& arena, const ParseOptions& options = {}) {
-  return detail::parse<detail::TextParser>(type, text, arena, options);
+template <std::same_as<MessageRef> Ref = MessageRef>
+Result<Ref, ParseError> from_text(const MessageDescriptor& type, std::string_view text,
+                                  Arena& arena, const ParseOptions& options = {}) {
+  return detail::parse<detail::TextParser, Ref>(type, text, arena, options);
 }
 
 /// The same as an `Owned<M>`, or as an `M` that owns its contents.

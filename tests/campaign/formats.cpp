@@ -114,7 +114,8 @@ std::size_t expect_same_json(const Oracle& type, std::string_view bytes, Dice& d
   if (!is_recent && type.type().full_name() != "tangle.Plain") return 0;
   Pair pair(type, bytes);
 
-  const auto json = wirespan::to_json(pair.ours, {.extensions = pair.pool});
+  const auto json =
+      wirespan::to_json(pair.ours, {.extensions = pair.pool, .drop_unlisted_extensions = true});
   std::string printed;
   const bool printable = pb::util::MessageToJsonString(pair.theirs.native(), &printed).ok();
   expect(json.has_value() == printable, "both print JSON, or neither");

@@ -38,14 +38,14 @@ std::size_t touch(const T& value) {
     std::size_t count = 0;
     for (const auto& element : value) {
       if constexpr (requires { element.key; }) {
-        count += touch(element.value) + (value.find(element.key) ? value.size() : 0);
+        count += touch(element.value) + (value.find(element.key).has_value() ? value.size() : 0);
       } else {
         count += touch(element);
       }
     }
     if constexpr (requires { value.nth(0); }) {
       typename T::value_type first[1];
-      count += value.copy_to(first) + (value.nth(1) ? value.size() : 0);
+      count += value.copy_to(first) + (value.nth(1).has_value() ? value.size() : 0);
     }
     return count;
   } else {

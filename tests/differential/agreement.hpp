@@ -16,7 +16,8 @@ Oracle oracle_for() {
 template <class T, class E>
 // NOLINTNEXTLINE(performance-unnecessary-value-param): its value is moved out, if it has one.
 T must(wirespan::Result<T, E> result, const char* call) {
-  if (!result) throw Mismatch(std::string(call) + " failed: " + result.error().message());
+  if (!result.has_value())
+    throw Mismatch(std::string(call) + " failed: " + result.error().message());
   if constexpr (!std::is_void_v<T>) return *std::move(result);
 }
 

@@ -43,7 +43,7 @@ class PeekWalk {
 
   template <class T>
   bool passed(const wirespan::Result<T>& result) {
-    if (!result && !error) error = result.error();
+    if (!result.has_value() && !error) error = result.error();
     return result.has_value();
   }
 

@@ -97,7 +97,8 @@ class Walk {
     if (way_ == Way::iterating || (way_ == Way::looking_up && size > few)) {
       for (const T& element : field) value(element), ++count;
     } else if (way_ == Way::looking_up) {
-      for (; const auto element = field.nth(count); ++count) value(*element);
+      for (auto element = field.nth(0); element.has_value(); element = field.nth(++count))
+        value(*element);
     } else {
       const std::span<const T> elements =
           way_ == Way::indexing ? field.index(scratch_) : copied(field, size);

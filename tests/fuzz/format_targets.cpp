@@ -62,7 +62,8 @@ struct Json {
   }
   template <class M>
   static wirespan::Maybe<std::string> print(const M& message) {
-    const auto json = wirespan::to_json(message, {.extensions = known_to<M>, .types = packable});
+    const auto json = wirespan::to_json(
+        message, {.extensions = known_to<M>, .types = packable, .drop_unlisted_extensions = true});
     return json ? wirespan::Maybe<std::string>(*json) : wirespan::Maybe<std::string>();
   }
   static constexpr std::string_view anys[] = {

@@ -11,9 +11,11 @@ LIBRARY = ROOT / "include/wirespan"
 HEADERS = sorted(LIBRARY.rglob("*.hpp"))
 
 # From the bottom up. The public headers stand on top, but for schema.hpp and
-# the shipped lazy structs, which stop short of the writers.
+# the shipped lazy structs, which stop short of the writers, and for the options
+# that the formats are built on.
 LAYERS = ["base", "wire", "schema", "members", "read", "schema.hpp", "shipped",
           "write", "reflect", "owning", "formats", "pool", "io", "adapters", "public"]
+LOW_HEADERS = {"schema.hpp": "schema.hpp", "parsing.hpp": "formats"}
 SHIPPED = {"google", "tensorflow", "xla"}
 
 # The opt-in headers that may bring in another library, and which.
@@ -31,7 +33,7 @@ LIBRARIES = {
 def layer(header: Path) -> int:
     first, *rest = header.relative_to(LIBRARY).parts
     if not rest:
-        return LAYERS.index(first if first == "schema.hpp" else "public")
+        return LAYERS.index(LOW_HEADERS.get(first, "public"))
     if first in SHIPPED:
         return LAYERS.index("public" if header.name.count(".") > 2 else "shipped")
     assert first == "internal", f"{header} is neither public nor internal"

@@ -33,9 +33,10 @@ Translator::Translator(const SchemaPool& pool, const MessageDescriptor& type,
     : pool_(&pool),
       type_(&type),
       options_(&options),
-      hex_fields_(absl::StrJoin(options.hex_fields, ",")) {
-  const std::string fault = detail::HexFields(hex_fields_).fault(type, pool, pool);
-  if (!fault.empty()) throw Failure("--hex: " + fault);
+      hex_names_(std::make_shared<const std::string>(absl::StrJoin(options.hex_fields, ","))) {
+  const auto resolved = resolve_hex_fields(type, *hex_names_, pool, pool);
+  if (!resolved) throw Failure("--hex: " + resolved.error().message());
+  hex_fields_ = *resolved;
 }
 
 Extensions Translator::extensions() const { return *pool_; }
@@ -111,7 +112,8 @@ std::string Translator::json(MessageView message, int indent) const {
                                 .max_depth = options_->max_depth,
                                 .extensions = *pool_,
                                 .types = *pool_,
-                                .hex_fields = hex_fields_});
+                                .hex_fields = hex_fields_,
+                                .drop_unlisted_extensions = options_->drop_unknown});
   if (!text) throw BadInput("no form in JSON: " + reworded(text.error().message()));
   return *std::move(text) + '\n';
 }

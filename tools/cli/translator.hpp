@@ -2,7 +2,8 @@
 #pragma once
 
 #include <functional>
-#include <wirespan/internal/formats/names.hpp>
+#include <memory>
+#include <wirespan/parsing.hpp>
 #include <wirespan/schema_pool.hpp>
 
 #include "options.hpp"
@@ -42,7 +43,8 @@ class Translator {
   const SchemaPool* pool_;
   const MessageDescriptor* type_;
   const Options* options_;
-  std::string hex_fields_;
+  std::shared_ptr<const std::string> hex_names_;  ///< It stays in place if this object moves.
+  HexFields hex_fields_;
   Arena arena_;
 };
 

@@ -1,12 +1,9 @@
 // What went wrong, and where.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <string>
-#include <string_view>
 
-#include "config.hpp"
+#include "error_details.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -43,138 +40,6 @@ namespace detail {
 
 struct Access;
 
-/// Marks the errors of the opt-in headers, so that the core can stream them without their names.
-struct OtherError {};
-
-/// One step of a field path. Without a name, `index` is the number of an unknown field.
-struct PathStep {
-  static constexpr std::uint32_t no_index = 0xffffffff;
-  const char* name;
-  std::uint32_t index;
-};
-
-/// A step that is to be added to a path. See `ErrorDetails::fleeting`.
-struct NewStep {
-  const char* name;
-  std::uint32_t index;
-  bool fleeting = false;
-};
-
-/// Every text in here belongs to the schema or the library, and is never a part of the input.
-struct ErrorDetails {
-  static constexpr std::uint32_t kept_steps = 8;
-  static constexpr std::uint32_t kept_missing = 6;
-  static constexpr std::uint64_t nowhere = ~std::uint64_t{0};
-
-  std::uint64_t offset = nowhere;
-  std::size_t size_needed = 0;
-  const char* subject = nullptr;  ///< What was being read: "string", "record", ...
-  std::string_view type_name{};   ///< Follows the subject.
-  const char* hint = nullptr;
-  std::uint16_t step_count = 0;
-  bool fleeting = false;  ///< Some name is no constant, so an `Error` must copy them.
-  std::uint32_t missing_count = 0;
-  PathStep steps[kept_steps] = {};
-  const char* missing[kept_missing] = {};
-
-  /// Adds a step at the inner end of the path. A full path loses its middle.
-  void append(NewStep added) {
-    const PathStep step{added.name, added.index};
-    fleeting |= added.fleeting;
-    if (step_count++ < kept_steps) {
-      steps[step_count - 1] = step;
-      return;
-    }
-    for (std::uint32_t i = kept_steps / 2; i + 1 < kept_steps; ++i) steps[i] = steps[i + 1];
-    steps[kept_steps - 1] = step;
-  }
-
-  /// Adds a step at the outer end of the path.
-  void prepend(NewStep step) {
-    fleeting |= step.fleeting;
-    const std::uint32_t dropped = step_count < kept_steps ? step_count : kept_steps / 2 - 1;
-    for (std::uint32_t i = dropped; i > 0; --i) steps[i] = steps[i - 1];
-    steps[0] = {step.name, step.index};
-    ++step_count;
-  }
-
-  void add_missing(const char* name) {
-    if (missing_count < kept_missing) missing[missing_count] = name;
-    ++missing_count;
-  }
-};
-
-/// `ErrorDetails` with the names themselves in the room of the pointers to them. Where they do not
-/// fit, the longest are cut, and end in "~".
-class CopiedDetails {
- public:
-  WIRESPAN_COLD explicit CopiedDetails(const ErrorDetails& from)
-      : offset(from.offset),
-        size_needed(from.size_needed),
-        subject_(from.subject),
-        hint_(from.hint),
-        step_count_(from.step_count),
-        missing_count_(from.missing_count) {
-    for (std::size_t longest = sizeof text_; !pack(from, longest);) --longest;
-  }
-
-  /// Its names lie in this object.
-  [[nodiscard]] ErrorDetails unpack() const {
-    ErrorDetails all{offset, size_needed, subject_, {}, hint_, step_count_, true, missing_count_};
-    const char* next = text_;
-    const auto take = [&next] {
-      const std::string_view name = next;
-      return next += name.size() + 1, name;
-    };
-    all.type_name = take();
-    for (std::uint32_t i = 0; i < step_count_ && i < ErrorDetails::kept_steps; ++i) {
-      const std::string_view name = take();
-      std::uint32_t index = 0;
-      for (int shift = 0; *next != 0; shift += 7) index |= (std::uint32_t(*next++) & 127U) << shift;
-      ++next;
-      all.steps[i] = {name.empty() ? nullptr : name.data(), index - 1};
-    }
-    for (std::uint32_t i = 0; i < missing_count_ && i < ErrorDetails::kept_missing; ++i)
-      all.missing[i] = take().data();
-    return all;
-  }
-
-  std::uint64_t offset;
-  std::size_t size_needed;
-
- private:
-  /// Each name ends in a zero, and so does each index, which has seven bits to a byte.
-  bool pack(const ErrorDetails& from, std::size_t longest) {
-    std::size_t size = 0;
-    const auto put = [&](char c) {
-      if (size++ < sizeof text_) text_[size - 1] = c;
-    };
-    const auto put_name = [&](std::string_view name) {
-      for (std::size_t i = 0; i < name.size() && i <= longest; ++i)
-        put(i == longest ? '~' : name[i]);
-      put(0);
-    };
-    put_name(from.type_name);
-    for (std::uint32_t i = 0; i < step_count_ && i < ErrorDetails::kept_steps; ++i) {
-      const auto [name, index] = from.steps[i];
-      put_name(name != nullptr ? name : "");
-      for (std::uint32_t rest = index + 1; rest != 0; rest >>= 7)
-        put(static_cast<char>(rest | 128));
-      put(0);
-    }
-    for (std::uint32_t i = 0; i < missing_count_ && i < ErrorDetails::kept_missing; ++i)
-      put_name(from.missing[i]);
-    return size <= sizeof text_;
-  }
-
-  const char* subject_;
-  const char* hint_;
-  std::uint16_t step_count_;
-  std::uint32_t missing_count_;
-  char text_[sizeof(std::string_view) + ErrorDetails::kept_steps * sizeof(PathStep) +
-             ErrorDetails::kept_missing * sizeof(const char*)] = {};
-};
-
 constexpr const char* describe(ErrorCode code) {
   switch (code) {
     case ErrorCode::ok: return "no error";
@@ -200,6 +65,27 @@ constexpr const char* describe(ErrorCode code) {
   return "unknown error";
 }
 
+inline void append_name(std::string& text, Letters name) {
+  for (char c = name.next(); c != 0; c = name.next()) text += c;
+}
+
+/// See `Error::path`.
+inline std::string path_of(const ErrorDetails& all) {
+  std::string text;
+  for (std::uint32_t i = 0; i < all.step_count && i < ErrorDetails::kept_steps; ++i) {
+    const bool gap = i == ErrorDetails::kept_steps / 2 && all.step_count > ErrorDetails::kept_steps;
+    if (i != 0) text += gap ? "..." : ".";
+    const auto [name, index] = all.steps[i];
+    if (name == nullptr) {
+      text += std::to_string(index);
+      continue;
+    }
+    append_name(text, Letters(name));
+    if (index != PathStep::no_index) text.append("[").append(std::to_string(index)) += ']';
+  }
+  return text;
+}
+
 }
 
 /// A cause and a place. It never points into the input or a `SchemaPool`, so it may outlive them,
@@ -208,47 +94,26 @@ class Error {
  public:
   /// No error. This writes three bytes, so that results are cheap on the path of success.
   constexpr Error() : none_{} {}
-  constexpr explicit Error(ErrorCode code, const detail::ErrorDetails& details = {})
-      : code_(code), copied_(details.fleeting), details_(details) {
-    if (copied_) copy_ = detail::CopiedDetails(details);
-  }
+  constexpr explicit Error(ErrorCode code) : code_(code), none_{} {}
+  Error(ErrorCode code, const detail::ErrorDetails& details)
+      : code_(code), has_details_(code != ErrorCode::ok), details_(details) {}
 
   [[nodiscard]] constexpr ErrorCode code() const { return code_; }
 
   /// Where the record at fault starts in the caller's input; 0 where there is no such place.
   [[nodiscard]] std::uint64_t offset() const {
-    if (code_ == ErrorCode::ok) return 0;
-    const std::uint64_t at = copied_ ? copy_.offset : details_.offset;
+    const std::uint64_t at = has_details_ ? details_.offset() : 0;
     return at == detail::ErrorDetails::nowhere ? 0 : at;
   }
 
   /// For `buffer_too_small`, the size that would have been enough.
   [[nodiscard]] std::size_t size_needed() const {
-    if (code_ == ErrorCode::ok) return 0;
-    return copied_ ? copy_.size_needed : details_.size_needed;
+    return has_details_ ? details_.size_needed() : 0;
   }
 
   /// Such as "links.link[1].type". Unknown fields appear by number, and the middle of a path of
   /// over eight steps as "...".
-  [[nodiscard]] std::string path() const {
-    using detail::ErrorDetails;
-    const ErrorDetails all = details();
-    std::string text;
-    for (std::uint32_t i = 0; i < all.step_count && i < ErrorDetails::kept_steps; ++i) {
-      const bool gap =
-          i == ErrorDetails::kept_steps / 2 && all.step_count > ErrorDetails::kept_steps;
-      if (i != 0) text += gap ? "..." : ".";
-      const auto [name, index] = all.steps[i];
-      if (name == nullptr) {
-        text += std::to_string(index);
-        continue;
-      }
-      text += name;
-      if (index != detail::PathStep::no_index)
-        text.append("[").append(std::to_string(index)) += ']';
-    }
-    return text;
-  }
+  [[nodiscard]] std::string path() const { return detail::path_of(details()); }
 
   /// Such as "truncated string at byte 57, in client_locality.links.link[1].type".
   [[nodiscard]] std::string message() const {
@@ -256,10 +121,11 @@ class Error {
     const ErrorDetails all = details();
     std::string text = detail::describe(code_);
     if (all.subject != nullptr) text.append(" ").append(all.subject);
-    if (!all.type_name.empty()) text.append(" ").append(all.type_name);
+    if (const std::string_view type = all.type_name; !type.empty())
+      append_name(text += ' ', detail::Letters(type.data(), type.size()));
     if (all.missing_count != 0) text += all.missing_count == 1 ? " field" : " fields";
     for (std::uint32_t i = 0; i < all.missing_count && i < ErrorDetails::kept_missing; ++i) {
-      text.append(i == 0 ? " " : ", ").append(all.missing[i]);
+      append_name(text += i == 0 ? " " : ", ", detail::Letters(all.missing[i]));
     }
     if (all.missing_count > ErrorDetails::kept_missing) {
       text.append(" and ").append(std::to_string(all.missing_count - ErrorDetails::kept_missing));
@@ -271,7 +137,7 @@ class Error {
     if (all.offset != ErrorDetails::nowhere) {
       text.append(" at byte ").append(std::to_string(all.offset));
     }
-    if (all.step_count != 0) text.append(", in ").append(path());
+    if (all.step_count != 0) text.append(", in ").append(path_of(all));
     if (all.hint != nullptr) text.append(" (").append(all.hint).append(")");
     return text;
   }
@@ -286,18 +152,16 @@ class Error {
  private:
   friend struct detail::Access;
 
-  /// It may point into this error.
+  /// Its names may lie in this error, and serve only to make another.
   [[nodiscard]] detail::ErrorDetails details() const {
-    if (code_ == ErrorCode::ok) return {};
-    return copied_ ? copy_.unpack() : details_;
+    return has_details_ ? details_.unpack() : detail::ErrorDetails();
   }
 
   ErrorCode code_ = ErrorCode::ok;
-  bool copied_ = false;
+  bool has_details_ = false;
   union {
     char none_;
-    detail::ErrorDetails details_;
-    detail::CopiedDetails copy_;
+    detail::PackedDetails details_;
   };
 };
 

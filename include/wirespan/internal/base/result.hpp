@@ -36,7 +36,15 @@ template <std::default_initializable T>
 class Holder {
  public:
   [[nodiscard]] constexpr bool has_value() const { return has_value_; }
-  constexpr explicit operator bool() const { return has_value_; }
+  constexpr explicit operator bool() const
+    requires(!std::is_same_v<T, bool>)
+  {
+    return has_value_;
+  }
+  /// With a `bool` inside, a condition could mean either of two things.
+  explicit operator bool() const  // No condition: ask has_value(), or read the bool with *.
+    requires std::is_same_v<T, bool>
+  = delete;
 
   constexpr T& operator*() & { return require_value(), value_; }
   constexpr const T& operator*() const& { return require_value(), value_; }
@@ -73,7 +81,8 @@ class Holder {
 
 }
 
-/// A `T`, or the error that prevented it. Test it before reading it.
+/// A `T`, or the error that prevented it. Test it before reading it: as a condition, or
+/// with `has_value()`, which is the only way for a `Result<bool>`.
 template <class T, class E = Error>
 class [[nodiscard]] Result : public detail::Holder<T> {
  public:

@@ -267,13 +267,13 @@ Result<Owned<M>, ParseError> parse(std::string_view text, const ParseOptions& op
   return owned;
 }
 
-template <class Parser, class Type>
-Result<RefTo<Type>, ParseError> parse(const Type& type, std::string_view text, Arena& arena,
-                                      const ParseOptions& options) {
+template <class Parser, std::same_as<MessageRef> Ref>
+Result<Ref, ParseError> parse(const MessageDescriptor& type, std::string_view text, Arena& arena,
+                              const ParseOptions& options) {
   const MutableInstance message = make_instance(type, arena);
   const auto parsed = parse_into<Parser>(message, text, arena, options);
   if (!parsed) return parsed.error();
-  return Access::make<RefTo<Type>>(message);
+  return Access::make<Ref>(message);
 }
 
 template <class Parser, Owning T>

@@ -30,6 +30,8 @@ struct Types : std::span<const detail::DescriptorGetter> {
   using span::span;
   constexpr Types(span compiled) : span(compiled) {}
 
+  [[nodiscard]] constexpr bool empty() const { return span::empty() && loaded == nullptr; }
+
   const detail::NamedList<MessageDescriptor>* loaded = nullptr;
 };
 

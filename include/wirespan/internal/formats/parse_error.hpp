@@ -1,72 +1,11 @@
-// The options and the error that the parsers of the text format and of JSON share.
+// The input of the parsers of the text format and of JSON, and how their errors quote it.
 #pragma once
 
 #include <absl/strings/escaping.h>
 
-#include "names.hpp"
+#include "../../parsing.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-struct ParseOptions {
-  /// Skip fields, extensions and enum names that the schema does not have.
-  bool ignore_unknown_fields = false;
-  /// Let a field come twice, as on the wire: the last value wins and sub-messages merge.
-  bool merge = false;
-  /// Accept a message that lacks required fields.
-  bool partial = false;
-  /// How many levels may lie below the root, counted as `decode` does, up to `depth_ceiling`.
-  int max_depth = default_max_depth;
-  /// These are read by name, and stored among the unknown fields: see `get_extension`.
-  Extensions extensions{};
-  /// What an Any may hold.
-  Types types{};
-  /// JSON: the bytes fields that are in hex and not in base64, such as "trace_id,pkg.Span.span_id".
-  String hex_fields{};
-  /// JSON: also accept what libprotobuf's parser does by default, against the specification.
-  bool lenient = false;
-};
-
-/// A cause, and its place in the text. It owns what it says, so it may outlive the input.
-class ParseError : public detail::OtherError {
- public:
-  ParseError() = default;
-  ParseError(std::string cause, std::size_t line, std::size_t column, std::string path,
-             ErrorCode code = ErrorCode::wrong_type)
-      : cause_(std::move(cause)),
-        path_(std::move(path)),
-        line_(line),
-        column_(column),
-        code_(code) {}
-
-  /// `truncated`, `no_such_field`, `missing_required`, `invalid_utf8`, a limit's code, or
-  /// `wrong_type` for anything else that may not stand where it does.
-  [[nodiscard]] ErrorCode code() const { return code_; }
-
-  /// From 1.
-  [[nodiscard]] std::size_t line() const { return line_; }
-  /// From 1, in characters. A tab is one.
-  [[nodiscard]] std::size_t column() const { return column_; }
-  /// Such as "node[2].attr[0].value.i", as `Error::path` has it.
-  [[nodiscard]] std::string path() const { return path_; }
-
-  /// Such as `expected an integer but found "x" at line 3, column 7, in versions.producer`.
-  [[nodiscard]] std::string message() const {
-    std::string text = cause_;
-    text.append(" at line ").append(std::to_string(line_));
-    text.append(", column ").append(std::to_string(column_));
-    if (!path_.empty()) text.append(", in ").append(path_);
-    return text;
-  }
-
- private:
-  std::string cause_;
-  std::string path_;
-  std::size_t line_ = 0;
-  std::size_t column_ = 0;
-  ErrorCode code_ = ErrorCode::ok;
-};
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 inline bool is_utf8_text(std::string_view text) { return is_utf8(first_byte(text), text.size()); }
 
@@ -165,7 +104,7 @@ class Source {
         ++column;
       }
     }
-    return {cause_, line, column, Error(ErrorCode::wrong_type, path_).path(), code_};
+    return {cause_, line, column, path_of(path_), code_};
   }
 
   std::string_view text;
@@ -178,5 +117,4 @@ class Source {
   ErrorDetails path_;
 };
 
-}
 }

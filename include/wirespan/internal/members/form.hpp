@@ -36,12 +36,6 @@ using LazyOf = typename Form<T>::Lazy;
 template <class T, class M>
 concept FormOf = AnyForm<T> && std::same_as<LazyOf<T>, M>;
 
-// `MessageRef`. The name is what a compiler prints if the header is missing.
-template <class Type>
-struct DescriptorsNeedDynamicHpp;
-template <class Type>
-using RefTo = typename DescriptorsNeedDynamicHpp<Type>::Ref;
-
 inline Instance instance_of(Instance message) { return message; }
 
 template <AnyForm T>

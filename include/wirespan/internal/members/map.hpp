@@ -144,7 +144,7 @@ class Map
   V& edit(Arena& arena, detail::Lookup<K> key) & {
     const Maybe<V> old = find(key);
     Map edited = *this;  // So that running out of memory midway changes nothing.
-    if (old) edited.erase(arena, key);
+    if (old.has_value()) edited.erase(arena, key);
     if constexpr (std::same_as<K, String>) key = arena.copy(key);
     V& value = edited.push_back(arena, {key, old.value_or({})}).value;
     *this = edited;

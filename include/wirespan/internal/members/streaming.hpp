@@ -8,9 +8,6 @@ namespace wirespan::inline WIRESPAN_ABI {
 namespace detail {
 
 template <class T>
-concept AnyError = std::same_as<T, Error> || std::derived_from<T, OtherError>;
-
-template <class T>
 concept PrintableValue = !Tabled<T> || Printable<T>;
 
 /// In double quotes, with C's escapes for all but printable ASCII.
@@ -44,51 +41,42 @@ void stream_value(Stream& stream, const T& value) {
   }
 }
 
-/// What the one operator takes. It takes a conversion, so any overload of a user's is chosen first.
-template <class Stream>
-class Streamed {
- public:
-  template <class T>
-    requires AnyError<T> || (Printable<T> && !Message<T>) ||
-                 (is_repeated<T> && PrintableValue<typename T::value_type>) ||
-                 PrintableValue<typename Presence<T>::Value>
-  Streamed(const T& object) : object_(&object), write_(&write<T>) {}
-
-  Stream& into(Stream& stream) const { return write_(stream, object_), stream; }
-
- private:
-  template <class T>
-  static void write(Stream& stream, const void* erased) {
-    const T& object = *static_cast<const T*>(erased);
-    if constexpr (AnyError<T>) {
-      stream << object.message();
-    } else if constexpr (AnyForm<T>) {
-      stream << PrintingNeedsTextHpp<T>::one_line(object);
-    } else if constexpr (is_repeated<T>) {
-      stream << '[';
-      for (const char* comma = ""; const auto& element : object)
-        stream_value(stream << std::exchange(comma, ", "), element);
-      stream << ']';
-    } else if (object.has_value()) {
-      stream_value(stream, object());
-    } else {
-      stream << "absent";
-    }
-  }
-
-  const void* object_;
-  void (*write_)(Stream&, const void*);
-};
-
 }
 
-/// Prints an error's message, a repeated field as `[1, 2]`, a member with presence as its value or
-/// `absent`, and an `Owned` or a `Mutable` as its lazy struct. Messages need text.hpp.
+/// Prints an error's message.
 template <class Traits>
-std::basic_ostream<char, Traits>& operator<<(
-    std::basic_ostream<char, Traits>& stream,
-    std::type_identity_t<detail::Streamed<std::basic_ostream<char, Traits>>> object) {
-  return object.into(stream);
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const Error& error) {
+  return stream << error.message();
+}
+
+/// Prints an `Owned` or a `Mutable` as its lazy struct. Needs text.hpp.
+template <class Traits, detail::Printable T>
+  requires(!Message<T>)
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const T& message) {
+  return stream << detail::PrintingNeedsTextHpp<T>::one_line(message);
+}
+
+/// Prints a repeated field as `[1, 2]`. Messages need text.hpp.
+template <class Traits, class T>
+  requires detail::is_repeated<T> && detail::PrintableValue<typename T::value_type>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const T& list) {
+  stream << '[';
+  for (const char* comma = ""; const auto& element : list)
+    detail::stream_value(stream << std::exchange(comma, ", "), element);
+  return stream << ']';
+}
+
+/// Prints a member with presence as its value, or as `absent`. Messages need text.hpp.
+template <class Traits, class T>
+  requires detail::PrintableValue<typename detail::Presence<T>::Value>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
+                                             const T& member) {
+  if (!member.has_value()) return stream << "absent";
+  detail::stream_value(stream, member());
+  return stream;
 }
 
 /// For GoogleTest, which would list the characters.

@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include "../base/path_error.hpp"
 #include "../base/scratch.hpp"
 #include "../formats/names.hpp"
 
@@ -36,30 +37,25 @@ struct ServiceDescriptor {
 };
 
 /// Why descriptor sets are not a schema. It owns what it says.
-class SchemaError : public detail::OtherError {
+class SchemaError : public detail::PathError {
  public:
   SchemaError() = default;
-  SchemaError(std::string cause, std::string file, std::string declaration)
-      : cause_(std::move(cause)), file_(std::move(file)), declaration_(std::move(declaration)) {}
+  /// `message()` is such as `shop/order.proto: shop.Order.total: no file declares the type
+  /// ".Money"`.
+  SchemaError(std::string_view cause, std::string_view file, std::string_view declaration)
+      : PathError(ErrorCode::wrong_type,
+                  detail::joined(file, file.empty() ? "" : ": ", declaration,
+                                 declaration.empty() ? "" : ": ", cause),
+                  declaration),
+        file_(file) {}
 
   /// The file at fault, or "" if a set as a whole is.
   [[nodiscard]] std::string file() const { return file_; }
   /// The full name of the declaration at fault, or "".
-  [[nodiscard]] std::string declaration() const { return declaration_; }
-
-  /// Such as `shop/order.proto: shop.Order.total: no file declares the type ".shop.Money"`.
-  [[nodiscard]] std::string message() const {
-    std::string text;
-    for (const std::string* const place : {&file_, &declaration_}) {
-      if (!place->empty()) text.append(*place).append(": ");
-    }
-    return text + cause_;
-  }
+  [[nodiscard]] std::string declaration() const { return path(); }
 
  private:
-  std::string cause_;
   std::string file_;
-  std::string declaration_;
 };
 
 namespace detail {

@@ -14,19 +14,7 @@ inline constexpr std::size_t max_collisions = 1024;
 /// Untrusted text, made short and safe to show.
 WIRESPAN_COLD inline std::string shown(std::string_view text) {
   const std::string_view start = text.substr(0, 200);
-  const bool readable = is_utf8(first_byte(start), start.size());
-  std::string safe;
-  for (const char c : start) {
-    const auto byte = static_cast<Byte>(c);
-    // The second range of control characters starts with 0xc2.
-    if (byte >= ' ' &&
-        (byte < 0x7f || (byte > 0x7f && readable && start.find('\xc2') == start.npos))) {
-      safe += c;
-    } else {
-      for (const char part : octal_escape(byte)) safe += part;
-    }
-  }
-  return start.size() == text.size() ? safe : safe + "...";
+  return printable(start) + (start.size() == text.size() ? "" : "...");
 }
 
 inline std::string in_quotes(std::string_view text) {

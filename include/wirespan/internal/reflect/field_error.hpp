@@ -7,12 +7,12 @@
 namespace wirespan::inline WIRESPAN_ABI {
 
 /// A cause, and the path or name that it concerns, as the caller spelled it: `code()`, `path()` and
-/// `message()`. It owns what it says.
+/// `message()`. It owns what it says, and its message has control characters escaped.
 class FieldError : public detail::PathError {
  public:
   FieldError() = default;
-  FieldError(ErrorCode code, std::string cause, std::string_view path = {})
-      : PathError(code, std::move(cause), std::string(path)) {}
+  FieldError(ErrorCode code, std::string_view cause, std::string_view path = {})
+      : PathError(code, placed(cause, path), path) {}
 };
 
 /// A `Result` whose value reads as a yes or a no. It is no condition, which could mean either.

@@ -11,15 +11,12 @@ namespace wirespan::inline WIRESPAN_ABI::detail::inline WIRESPAN_JSON_ABI {
 class JsonParser {
  public:
   JsonParser(Source& source, Builder& builder)
-      : source_(source),
-        builder_(builder),
-        in_(source),
-        scalars_(in_, builder),
-        hex_(builder.options.hex_fields) {}
+      : source_(source), builder_(builder), in_(source), scalars_(in_, builder) {}
 
   bool root(MutableInstance instance, int depth) {
     const ParseOptions& options = builder_.options;
-    const std::string fault = hex_.fault(*instance.type, options.extensions, options.types);
+    const std::string fault =
+        hex_fault(options.hex_fields, *instance.type, options.extensions, options.types);
     if (!fault.empty()) return source_.fail(0, {fault}, ErrorCode::no_such_field);
     if (!options.lenient) return document(instance, depth);
     const std::string_view original = source_.text;
@@ -114,7 +111,8 @@ class JsonParser {
   }
 
   void note_spelling(const Target& target) {
-    if (!hex_.empty()) scalars_.in_hex = hex_.has(*target.owner.type, *target.field);
+    const std::string_view hex = builder_.options.hex_fields;
+    if (!hex.empty()) scalars_.in_hex = is_in_hex(hex, *target.owner.type, *target.field);
   }
 
   bool values(const Target& target, JsonValue& value) {
@@ -299,6 +297,11 @@ class JsonParser {
         (!builder_.options.lenient && value.text.find('_') != std::string_view::npos)) {
       return in_.expected(value, "paths in camel case, like \"a.fooBar,b\",");
     }
+    // An empty path would vanish, and a mask with no paths often means all fields.
+    const bool has_empty_path = value.text.starts_with(',') || value.text.ends_with(',') ||
+                                value.text.find(",,") != std::string_view::npos;
+    if (has_empty_path && !builder_.options.lenient)
+      return source_.fail(value.place, {"a FieldMask with an empty path"});
     for (std::string_view rest = value.text; !rest.empty();) {
       const std::string_view path = rest.substr(0, rest.find(','));
       rest.remove_prefix((std::min)(rest.size(), path.size() + 1));
@@ -313,7 +316,6 @@ class JsonParser {
   Builder& builder_;
   JsonReader in_;
   JsonScalars scalars_;
-  HexFields hex_;
   std::vector<std::uint64_t> given_;  ///< A bit for each field of every open message.
   std::vector<PlacedKey> keys_;       ///< The keys of every open map so far.
 };

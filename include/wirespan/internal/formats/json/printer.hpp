@@ -7,49 +7,21 @@
 #include "times.hpp"
 #include "writer.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
-struct JsonOptions {
-  /// Spaces for each level. With 0 the output has no white space.
-  std::uint8_t indent = 0;
-  /// Write `step_id`, as the schema has it, and not `stepId`.
-  bool schema_names = false;
-  /// Also write the fields without presence that are zero or empty.
-  bool print_defaults = false;
-  bool enums_as_numbers = false;
-  /// How many levels may lie below the root, counted as `decode` does, up to `depth_ceiling`.
-  int max_depth = default_max_depth;
-  /// These are written. Other unknown fields are left out, as JSON has no form for them.
-  Extensions extensions{};
-  /// What an Any may hold.
-  Types types{};
-  /// The bytes fields that are in hex and not in base64, such as "trace_id,pkg.Span.span_id".
-  String hex_fields{};
-};
-
-/// Why a message has no form in JSON: `code()`, `path()` and `message()`. It owns what it says. The
-/// code is `invalid_utf8`, `too_deep`, that of a fault in an Any or an extension, `no_such_field`
-/// for a name in the options, or `wrong_type` for a value or a type that JSON cannot hold.
-class PrintError : public detail::PathError {
- public:
-  PrintError() = default;
-  PrintError(std::string cause, std::string path, ErrorCode code = ErrorCode::wrong_type)
-      : PathError(code, std::move(cause), std::move(path)) {}
-};
-
-namespace detail {
-
+/// json.hpp gives it `JsonOptions` and `PrintError`.
+template <class Options, class Failure>
 class JsonPrinter {
  public:
-  explicit JsonPrinter(const JsonOptions& options)
-      : options_(options), json_(options.indent), types_(options.types), hex_(options.hex_fields) {}
+  explicit JsonPrinter(const Options& options)
+      : options_(options), json_(options.indent), types_(options.types) {}
 
-  Result<std::string, PrintError> print(Instance root) {
-    cause_ = hex_.fault(*root.type, options_.extensions, options_.types);
-    if (!cause_.empty()) return PrintError(cause_, "", ErrorCode::no_such_field);
+  Result<std::string, Failure> print(Instance root) {
+    cause_ = hex_fault(options_.hex_fields, *root.type, options_.extensions, options_.types);
+    if (!cause_.empty()) return Failure(cause_, "", ErrorCode::no_such_field);
     json_.out.reserve_for(root, 3);
     if (message(root, clamp_depth(options_.max_depth))) return json_.out.take();
-    return PrintError(cause_, Error(ErrorCode::wrong_type, path_).path(), code_);
+    return Failure(cause_, path_of(path_), code_);
   }
 
  private:
@@ -88,6 +60,9 @@ class JsonPrinter {
     FieldList list(instance, options_.extensions, scratch_, depth);
     if (list.fault != ErrorCode::ok)
       return fail({describe(list.fault), " in an extension"}, list.fault);
+    if (list.may_have_unknown() && !options_.drop_unlisted_extensions &&
+        !has_only_listed(*instance.type, list))
+      return false;
     for (ListedField listed{}; list.next(listed, options_.print_defaults);) {
       const FieldDescriptor& field = *listed.field;
       const bool has_presence = field.shape == Shape::optional || field.shape == Shape::oneof;
@@ -96,6 +71,27 @@ class JsonPrinter {
       if (!values(listed.owner, field, depth)) return false;
     }
     return true;
+  }
+
+  /// An unknown field is left out, as the mapping says. But an extension is a part of the schema,
+  /// which libprotobuf would have found by itself.
+  WIRESPAN_NOINLINE bool has_only_listed(const MessageDescriptor& type, const FieldList& list) {
+    std::uint64_t first = 0;
+    list.for_each_unknown(scratch_, [&](const RawField& field) {
+      const std::uint32_t number = extension_number(type, field);
+      if (first == 0 && find_extension(options_.extensions, type, number) == nullptr)
+        first = number;
+    });
+    return first == 0 || fail({"the extension ", std::to_string(first), " of ", type.name,
+                               " is not in .extensions: list it, or set .drop_unlisted_extensions"},
+                              ErrorCode::no_such_field);
+  }
+
+  /// The number of the extension that an unknown field is, or 0.
+  static std::uint32_t extension_number(const MessageDescriptor& type, const RawField& field) {
+    if (!type.message_set) return 0;
+    if (make_tag(field.number, field.wire_type) != message_set_item_tag) return field.number;
+    return ItemParts(range_of(field.payload)).type_id;
   }
 
   WIRESPAN_NOINLINE void extension_key(std::string_view name) {
@@ -117,7 +113,7 @@ class JsonPrinter {
   }
 
   bool values(Instance owner, const FieldDescriptor& field, int depth) {
-    if (!hex_.empty()) in_hex_ = hex_.has(*owner.type, field);
+    if (!options_.hex_fields.empty()) in_hex_ = is_in_hex(options_.hex_fields, *owner.type, field);
     if (field.shape < Shape::repeated)
       return value(field, owner.get(field), depth) || failed_in(field);
     if (field.shape == Shape::map) return entries(field, owner.view(field), depth - 1);
@@ -276,6 +272,8 @@ class JsonPrinter {
     ElementCursor cursor(paths, instance.view(paths));
     std::string joined;
     for (Datum path; cursor.next(path);) {
+      // It would vanish, and a mask with no paths often means all fields.
+      if (path.text.empty()) return fail({"a FieldMask with an empty path"});
       if (!joined.empty()) joined += ',';
       if (!append_json_path(joined, path.text)) {
         return fail(
@@ -294,10 +292,9 @@ class JsonPrinter {
     return kind != nullptr ? values(instance, *kind, depth) : fail({"a Value with no kind"});
   }
 
-  JsonOptions options_;
+  Options options_;
   JsonWriter json_;
   TypeLookup types_;
-  HexFields hex_;
   Scratch scratch_;
   Excerpts excerpts_;
   std::string cause_;
@@ -306,5 +303,4 @@ class JsonPrinter {
   bool in_hex_ = false;  ///< Of the innermost field.
 };
 
-}
 }

@@ -1,21 +1,9 @@
 // JSON's syntax, from simdjson, with a place and a cause for each error.
 #pragma once
 
-#include <simdjson.h>
-
 #include "../parse_error.hpp"
+#include "library.hpp"
 #include "numbers.hpp"
-
-// The layout of simdjson's types follows the processor that a file is compiled for, and whether it
-// is optimised. What holds them has a namespace for each case, so that such files can be linked
-// together.
-#if SIMDJSON_DEVELOPMENT_CHECKS
-#define WIRESPAN_JSON_PASTE(implementation) json_##implementation##_checked
-#else
-#define WIRESPAN_JSON_PASTE(implementation) json_##implementation
-#endif
-#define WIRESPAN_JSON_EXPAND(implementation) WIRESPAN_JSON_PASTE(implementation)
-#define WIRESPAN_JSON_ABI WIRESPAN_JSON_EXPAND(SIMDJSON_BUILTIN_IMPLEMENTATION)
 
 namespace wirespan::inline WIRESPAN_ABI::detail::inline WIRESPAN_JSON_ABI {
 
@@ -55,8 +43,7 @@ class JsonReader {
     copy[size - 1] = ']';
     std::memset(copy + size, ' ', simdjson::SIMDJSON_PADDING);
 
-    simdjson::error_code code = parser_.allocate(size, max_depth + 8);
-    if (code == simdjson::SUCCESS) code = parser_.iterate(copy, size, padded).get(document_);
+    const simdjson::error_code code = start_document(parser_, copy, size, max_depth + 8, document_);
     if (code != simdjson::SUCCESS) return explain(code);
     JsonValue root;
     if (document_.at(0).get(root.handle) != simdjson::SUCCESS) {

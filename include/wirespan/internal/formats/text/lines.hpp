@@ -6,14 +6,18 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// C's escapes, with every byte outside printable ASCII in octal, unless it `KeepsUtf8`.
+/// C's escapes, with every byte outside printable ASCII in octal, unless it `KeepsUtf8`. Then
+/// the text must be UTF-8, and past ASCII only the control characters are escaped.
 template <bool KeepsUtf8>
 struct CEscapes {
   static constexpr std::size_t longest = 4;
+  /// The first byte of U+0080 to U+00BF, of which those below U+00A0 are control characters.
+  static constexpr Byte c1_lead = 0xc2;
 
   static constexpr std::uint64_t suspects(std::uint64_t word) {
-    return (KeepsUtf8 ? 0 : word) | any_below(word, ' ') | any_equal(word, 0x7f) |
-           any_equal(word, '"') | any_equal(word, '\'') | any_equal(word, '\\');
+    return (KeepsUtf8 ? any_equal(word, c1_lead) : word) | any_below(word, ' ') |
+           any_equal(word, 0x7f) | any_equal(word, '"') | any_equal(word, '\'') |
+           any_equal(word, '\\');
   }
 
   struct alignas(8) Spelling {
@@ -37,6 +41,14 @@ struct CEscapes {
   static constexpr bool needed(Byte /*c*/) { return true; }
 
   static char* write(char* to, const Byte*& from, const Byte* /*end*/) {
+    if constexpr (KeepsUtf8) {
+      if (from[0] == c1_lead && from[1] < 0xa0) {
+        for (const Byte part : {from[0], from[1]})
+          to = std::copy_n(octal_escape(part).data(), longest, to);
+        from += 2;
+        return to;
+      }
+    }
     const Spelling& spelling = spellings[*from++];
     std::memcpy(to, spelling.text.data(), longest);
     return to + spelling.size;
