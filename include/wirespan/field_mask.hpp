@@ -1,4 +1,5 @@
-// Field masks, with the meaning of libprotobuf's FieldMaskUtil. They use the heap for scratch.
+// Field masks, as libprotobuf's FieldMaskUtil has them, except that a mask never keeps or changes
+// what it does not name. They use the heap for scratch.
 #pragma once
 
 #include "dynamic.hpp"
@@ -7,6 +8,21 @@
 #include "internal/reflect/owned.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
+
+/// The options of `trim_to_mask`.
+struct TrimOptions {
+  /// Keep required fields too, in every message that the mask goes through. A required sub-message
+  /// that the mask does not name keeps only its own required fields.
+  bool keep_required = false;
+};
+
+/// The options of `merge_masked`.
+struct MaskedMergeOptions {
+  /// A sub-message that a path ends at replaces the target's, and does not merge into it.
+  bool replace_messages = false;
+  /// A repeated field or a map replaces the target's, and is not appended to it.
+  bool replace_repeated = false;
+};
 
 /// The paths of a mask, for the length of one call: from a `FieldMask` in any form, from a range of
 /// strings, or as `{"name", "locality.bus_id"}`.
@@ -33,10 +49,13 @@ class MaskPaths {
 namespace detail {
 
 inline Owned<google::protobuf::wire::FieldMask> mask_of(const Paths& paths) {
-  Owned<google::protobuf::wire::FieldMask> mask;
-  for (const std::string_view path : canonical_paths(paths))
-    mask->paths.push_back(mask.arena(), mask.arena().copy(path));
-  return mask;
+  const Paths canonical = canonical_paths(paths);
+  const std::vector<String> texts(canonical.begin(), canonical.end());
+  return Owned(google::protobuf::wire::FieldMask{.paths = texts});
+}
+
+inline Replacing replacing_of(const MaskedMergeOptions& options) {
+  return {options.replace_messages, options.replace_repeated};
 }
 
 /// Lets `edit` change a copy of the message's top level, which replaces that only after success.
@@ -45,7 +64,6 @@ Result<void, FieldError> edit_by_mask(MessageRef message, const MaskPaths& mask,
   const MessageDescriptor& type = message.descriptor();
   const auto tree = mask_tree(type, mask.paths());
   if (!tree) return tree.error();
-  if (tree->children.empty()) return {};
   Scratch scratch;
   const View view = Access::view(message);
   const MutableInstance copy = make_instance(type, scratch, view);
@@ -66,7 +84,8 @@ Result<void, FieldError> merge_masked_in_place(T& target, LazyOf<T> source, cons
   const MutableInstance part = mutable_instance_of(source);
   Result<T> taken = trim(part, mask, false, scratch, depth_ceiling) ? Form<T>::keep(source)
                                                                     : Error(ErrorCode::too_deep);
-  if (taken && merge_owned_by_mask(target, *taken, *part.type, mask, options)) return {};
+  if (taken && merge_owned_by_mask(target, *taken, *part.type, mask, replacing_of(options)))
+    return {};
   const ErrorCode fault = taken ? ErrorCode::too_large : taken.error().code();
   return FieldError(fault, describe(fault));
 }
@@ -87,6 +106,19 @@ Result<void, FieldError> validate_mask(const MaskPaths& mask) {
   return validate_mask(descriptor<detail::LazyOf<M>>(), mask);
 }
 
+/// The mask that names every field of a type, for a caller to whom an empty mask means that.
+[[nodiscard]] inline Owned<google::protobuf::wire::FieldMask> all_fields(
+    const MessageDescriptor& type) {
+  detail::Paths names;
+  for (const FieldDescriptor& field : type.fields) names.push_back(field.name);
+  return detail::mask_of(names);
+}
+
+template <detail::Decodable M>
+[[nodiscard]] Owned<google::protobuf::wire::FieldMask> all_fields() {
+  return all_fields(descriptor<detail::LazyOf<M>>());
+}
+
 /// Whether the mask has this path, or one that it lies below.
 [[nodiscard]] inline bool mask_covers(const MaskPaths& mask, std::string_view path) {
   return std::ranges::any_of(mask.paths(), [path](auto one) { return detail::covers(one, path); });
@@ -100,7 +132,7 @@ Result<void, FieldError> validate_mask(const MaskPaths& mask) {
   return detail::mask_of(both);
 }
 
-/// What both cover, in the same form. If that is nothing, `trim_to_mask` would keep everything.
+/// What both cover, in the same form.
 [[nodiscard]] inline Owned<google::protobuf::wire::FieldMask> mask_intersection(
     const MaskPaths& a, const MaskPaths& b) {
   const detail::Paths left = detail::canonical_paths(a.paths());
@@ -118,8 +150,9 @@ Result<void, FieldError> validate_mask(const MaskPaths& mask) {
   return detail::mask_of(shared);
 }
 
-/// Clears the fields that the mask does not cover. Unknown fields and extensions stay, and an empty
-/// mask keeps everything. It fails as `validate_mask` does, and then changes nothing.
+/// Clears all that the mask does not cover, so an empty mask keeps nothing. Extensions and unknown
+/// fields stay only inside a field that is named whole. It fails as `validate_mask` does, and then
+/// changes nothing.
 inline Result<void, FieldError> trim_to_mask(MessageRef message, const MaskPaths& mask,
                                              Arena& arena, const TrimOptions& options = {}) {
   return detail::edit_by_mask(message, mask, [&](auto instance, const auto& tree) {
@@ -137,7 +170,7 @@ Result<void, FieldError> trim_to_mask(T& message, const MaskPaths& mask,
     const MessageDescriptor& type = descriptor<detail::LazyOf<T>>();
     const auto tree = detail::mask_tree(type, mask.paths());
     if (!tree) return tree.error();
-    if (!tree->children.empty()) detail::trim_owned(message, type, *tree, options.keep_required);
+    detail::trim_owned(message, type, *tree, options.keep_required);
     return {};
   } else {
     return trim_to_mask(*message, mask, message.arena(), options);
@@ -145,16 +178,17 @@ Result<void, FieldError> trim_to_mask(T& message, const MaskPaths& mask,
 }
 
 /// Applies an update. A number or string that the mask names gets the source's value, or is cleared
-/// if that has none; sub-messages merge, and repeated fields and maps append. What is taken is
-/// copied into the arena. It fails for two types, as `validate_mask` does or as `merge` does, and
-/// then changes nothing.
+/// if that has none; sub-messages merge, and repeated fields and maps append. A path through a
+/// sub-message that neither has changes nothing. What is taken is copied into the arena. It fails
+/// for two types, as `validate_mask` does or as `merge` does, and then changes nothing.
 inline Result<void, FieldError> merge_masked(MessageRef target, MessageView source,
                                              const MaskPaths& mask, Arena& arena,
                                              const MaskedMergeOptions& options = {}) {
   if (!detail::same_type(target.descriptor(), source.descriptor()))
     return detail::two_types(target.descriptor(), source.descriptor());
   return detail::edit_by_mask(target, mask, [&](auto instance, const auto& tree) {
-    return detail::MaskedMerger(arena, options).run(instance, detail::Access::view(source), tree);
+    return detail::MaskedMerger(arena, detail::replacing_of(options))
+        .run(instance, detail::Access::view(source), tree);
   });
 }
 

@@ -10,14 +10,15 @@
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-/// What `equals_message` returns. It has its own copy of the expected message.
+/// What `equals_message` returns. It has its own copy of the expected message, and borrows the
+/// lists in `.extensions` and `.types`. What it prints is short and redacted, as a `Difference` is.
 template <Message M>
 class MessageMatcher {
  public:
   MessageMatcher(const M& expected, DiffOptions options)
-      : expected_(expected), options_(std::move(options)) {
-    options_.max_differences = (std::min)(options_.max_differences, most_shown);
-  }
+      : expected_(expected),
+        options_(limited(std::move(options))),
+        differ_(Differ::create(descriptor<M>(), options_)) {}
 
   /// Catch2's negation. Unlike GoogleTest's `Not`, it does not match where `diff` fails.
   MessageMatcher operator!() const {
@@ -46,8 +47,26 @@ class MessageMatcher {
  private:
   static constexpr std::size_t most_shown = 100;
 
+  static DiffOptions limited(DiffOptions options) {
+    options.max_differences = (std::min)(options.max_differences, most_shown);
+    return options;
+  }
+
+  template <detail::AnyForm Actual>
+    requires Message<detail::LazyOf<Actual>>
+  Answer<Differences> compare(const Actual& actual) const {
+    static_assert(std::same_as<detail::LazyOf<Actual>, M>,
+                  "wirespan: these two messages have different types");
+    return compare(MessageView(detail::Form<Actual>(actual).lazy));
+  }
+
+  Answer<Differences> compare(MessageView actual) const {
+    if (!differ_) return differ_.error();
+    return differ_->compare(*expected_, actual);
+  }
+
   bool judge(const auto& actual, std::string& explanation) const {
-    const auto found = wirespan::diff(*expected_, actual, options_);
+    const auto found = compare(actual);
     if (!found.has_value()) {
       explanation = detail::joined("which cannot be compared: ", found.error().message());
       return false;
@@ -59,17 +78,13 @@ class MessageMatcher {
   }
 
   [[nodiscard]] std::string description(bool negated) const {
-    const std::string text = to_text(*expected_, {.one_line = true,
-                                                  .extensions = options_.extensions,
-                                                  .types = options_.types,
-                                                  .keep_utf8 = true,
-                                                  .short_lists = true,
-                                                  .max_string_size = 200});
-    return detail::joined(negated ? "differs from { " : "equals { ", text, " }");
+    return detail::joined(negated ? "differs from " : "equals ",
+                          detail::excerpt_of_message(detail::instance_of(*expected_), options_));
   }
 
   Owned<M> expected_;
   DiffOptions options_;
+  Result<Differ, FieldError> differ_;
   bool negated_ = false;
   mutable std::string last_explanation_;  ///< Catch2 asks for it after the match.
 };

@@ -11,6 +11,30 @@
 #include "helpers.hpp"
 
 namespace utilities {
+
+struct Login {
+  wirespan::String user{}, password{};
+  wirespan::Map<wirespan::String, std::int32_t> codes{};
+  wirespan::Lazy<p3::All::Leaf> vault{};
+  wirespan::Repeated<Login> former{};
+  wirespan::Lazy<known::Any> any{};
+  wirespan::UnknownFields<Login> unknown_fields{};
+};
+
+}
+
+template <>
+struct wirespan::Schema<utilities::Login> {
+  using M = utilities::Login;
+  static constexpr std::string_view name = "Login";
+  using Fields =
+      Table<Field<1, "user", &M::user>, Field<2, "password", &M::password, Rule::debug_redact>,
+            Field<3, "codes", &M::codes, Rule::debug_redact>,
+            Field<4, "vault", &M::vault, Rule::debug_redact>, Field<5, "former", &M::former>,
+            Field<6, "any", &M::any>>;
+};
+
+namespace utilities {
 namespace {
 
 using pb::util::MessageDifferencer;
@@ -44,7 +68,14 @@ TEST_CASE("diff names each path with both values") {
 TEST_CASE("diff of unknown fields, extensions and Any") {
   const auto a = our_message<p2::All>(support::from_hex("a03801a03802ab3810010802ac38"));
   const auto b = our_message<p2::All>(support::from_hex("ab3808021001ac38a03801b23801ff"));
-  CHECK(wirespan::diff(a, b).value().report() == "deleted: 900[1]: 2\nadded: 902: \"\\377\"\n");
+  CHECK(wirespan::diff(a, b, {.show_secrets = true}).value().report() ==
+        "deleted: 900[1]: 2\nadded: 902: \"\\377\"\n");
+  CHECK(wirespan::diff(a, b).value().report() ==
+        "deleted: 900[1]: [REDACTED]\nadded: 902: [REDACTED]\n");
+  CHECK(wirespan::diff(our_message<p2::All>(support::from_hex("ab3810010802ac38")), p2::All{},
+                       {.show_secrets = true})
+            .value()
+            .report() == "deleted: 901: { 2: 1 1: 2 }\n");
   CHECK(wirespan::diff(a, b, {.unknown_fields = false}).value().empty());
 
   DiffOptions options{.extensions = wirespan::extensions<p2::x_i32, p2::x_leaf>};
@@ -55,7 +86,7 @@ TEST_CASE("diff of unknown fields, extensions and Any") {
   options.ignore = {"wirecases.p2.x_i32", "wirecases.p2.All.Leaf.a"};
   CHECK(report<p2::All>(first, second, options).empty());
 
-  options = {.types = wirespan::types<p3::All>};
+  options = {.types = wirespan::types<p3::All>, .show_secrets = true};
   const auto any = [](const char* fields) {
     return std::string("[x/wirecases.p3.All] { ") + fields + " }";
   };
@@ -75,6 +106,189 @@ TEST_CASE("diff ignores fields by path or by full name") {
   CHECK(report(a, b, {.unordered = {"i32.a"}}) == "\"i32\" is not a message, in i32.a");
 }
 
+TEST_CASE("a secret differs as a whole, and shows no value, key or inner path") {
+  const char* const a = "password: 'one' codes { key: 'k' value: 1 } vault { a: 1 }";
+  const char* const b = "codes { key: 'l' value: 1 } former { user: 'u' password: 'two' }";
+  CHECK(report<Login>(a, b) ==
+        "modified: password: [REDACTED] -> [REDACTED]\n"
+        "modified: codes: [REDACTED] -> [REDACTED]\n"
+        "deleted: vault: [REDACTED]\n"
+        "added: former[0]: { user: \"u\" password: [REDACTED] }\n");
+  CHECK(report<Login>(a, a).empty());
+  CHECK(report<Login>("vault { a: 1 }", "vault { a: 2 }", {.ignore = {"vault.a"}}).empty());
+  CHECK(
+      report<Login>("former { password: 'x' }", "former { password: 'y' }",
+                    {.unordered = {"former"}}) ==
+      "deleted: former[0]: { password: [REDACTED] }\nadded: former[0]: { password: [REDACTED] }\n");
+  CHECK(report<Login>(a, "password: 'two' vault { a: 2 }", {.show_secrets = true}) ==
+        "modified: password: \"one\" -> \"two\"\ndeleted: codes[\"k\"]: 1\nmodified: vault.a: 1 -> "
+        "2\n");
+
+  const char* const packed = R"(any { type_url: 'x/Login' value: '\022\001p' })";
+  const char* const repacked = R"(any { type_url: 'x/Login' value: '\022\001q' })";
+  CHECK(report<Login>(packed, repacked) == "modified: any.value: [REDACTED] -> [REDACTED]\n");
+  CHECK(report<Login>(packed, repacked, {.types = wirespan::types<Login>}) ==
+        "modified: any.password: [REDACTED] -> [REDACTED]\n");
+
+  const auto hiding = wirespan::equals_message(Login{.password = "one"});
+  CHECK(!hiding.match(Login{.password = "two"}));
+  CHECK(hiding.toString() ==
+        "equals { password: [REDACTED] }\nwith these changes to what was expected:\n"
+        "modified: password: [REDACTED] -> [REDACTED]\n");
+  CHECK(wirespan::equals_message(Login{.password = "one"}, {.show_secrets = true}).toString() ==
+        "equals { password: \"one\" }\n");
+}
+
+TEST_CASE("a report has no control characters, and only a window of a long value") {
+  CHECK(report("", R"(str: '\033\302\233é' m_str { key: '\302\205' } child { str: '\302\233' })") ==
+        R"(modified: str: "" -> "\033\302\233é")"
+        "\n"
+        R"(added: child: { str: "\302\233" })"
+        "\n"
+        R"(added: m_str["\302\205"]: "")"
+        "\n");
+
+  const std::string before(5000, 'a');
+  const std::string after = before.substr(0, 3000) + "b" + before.substr(3001);
+  const auto window = [](const std::string& text) {
+    return "...\"" + text.substr(2984, 48) + "\"... (5000 bytes, differing from byte 3000)";
+  };
+  CHECK(wirespan::diff(p3::All{.blob = before}, p3::All{.blob = after}).value().report() ==
+        "modified: blob: " + window(before) + " -> " + window(after) + "\n");
+
+  const std::vector<std::int32_t> numbers(200'000, 7);
+  const p3::All large{.p_i32 = numbers};
+  const std::string added = wirespan::diff(p3::All{}, p3::All{.child = &large}).value().report();
+  CHECK(added.starts_with("added: child: { p_i32: [7, 7, "));
+  CHECK(added.ends_with(" ... }\n"));
+  CHECK(added.size() < 1100);
+  CHECK(wirespan::equals_message(large).toString().size() < 1100);
+
+  const std::string entry = "m_str { key: '" + before + "' }";
+  const auto keyed = wirespan::diff(parsed<p3::All>(entry), p3::All{}).value();
+  CHECK(keyed.at(0).path == "m_str[\"" + before.substr(0, 256) + "\"~]");
+  CHECK(report(entry, "", {.ignore = {keyed.at(0).path}}).empty());
+}
+
+TEST_CASE("each path of a difference ignores that difference alone") {
+  using namespace tangle::wire;
+  const pb::LogSilencer quiet;
+  Dice dice(3);
+  std::size_t tried = 0;
+  for (int trial = 0; trial < 150; ++trial) {
+    const std::string first = random_bytes<tangle::Knot>(dice);
+    const auto a = our_message<Knot>(first);
+    const auto b = our_message<Knot>(first + random_bytes<tangle::Knot>(dice, 10));
+    DiffOptions options{.extensions = wirespan::extensions<extra, extra_needs, extra_shades>};
+    const wirespan::Differences all = wirespan::diff(a, b, options).value();
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      INFO(all[i].path << " of\n" << all.report());
+      options.ignore = {all[i].path};
+      const wirespan::Differences rest = wirespan::diff(a, b, options).value();
+      REQUIRE(std::ranges::find(rest, all[i]) == rest.end());
+      // A number names the declared field too, so only a name is sure to leave all others.
+      const bool is_named = !wirespan::detail::is_digit(all[i].path[all[i].path.rfind('.') + 1]);
+      if (is_named) REQUIRE(rest.size() == all.size() - 1);
+      ++tried;
+    }
+  }
+  CHECK(tried > 200);
+}
+
+TEST_CASE("the paths of errors name what the errors mean") {
+  const auto is_all = [](const char* path, const char* a, const char* b) {
+    return report(a, b, {.ignore = {path}}).empty();
+  };
+  const char* const texts = "m_leaf { key: 'z' value { a: 1 } } m_leaf { key: '0' }";
+  const char* const other_texts = "m_leaf { key: 'z' } m_leaf { key: '0' }";
+  CHECK(is_all("m_leaf[0].value.a", texts, other_texts));
+  CHECK(is_all("m_leaf[0].key", texts, other_texts));
+  CHECK(!is_all("m_leaf[1].value.a", texts, other_texts));
+  CHECK(!is_all("m_leaf[0].a", texts, other_texts));
+  CHECK(is_all("m_leaf['\\x7a'].a", texts, other_texts));
+  CHECK(is_all("m_i32[0].value", "m_i32 { key: 7 value: 1 }", "m_i32 { key: 7 }"));
+  CHECK(!is_all("m_i32[0]", "m_i32 { key: 7 value: 1 }", "m_i32 { key: 7 }"));
+  CHECK(is_all("m_flag[0]", "m_flag { key: true value: 'x' }", "m_flag { key: true }"));
+  CHECK(is_all("r_ch~[0].lea~.a", "r_child { leaf { a: 1 } }", "r_child { leaf {} }"));
+
+  // Errors leave out the middle of a long path, which may end at any step of a map's.
+  for (int levels = 0; levels < 8; ++levels) {
+    for (const char* const inner : {"", "child {", "child { child {"}) {
+      const auto nest = [&](const std::string& value) {
+        std::string text = "child { m_child { key: 5 value { " + std::string(inner) + value;
+        for (int i = 0; i < levels; ++i)
+          text = (i % 2 == 0 ? "m_child { value {" : "r_child {") + text;
+        return text + std::string(static_cast<std::size_t>(std::ranges::count(text, '{')), '}');
+      };
+      const std::string path = wirespan::from_text<p3::All>(nest("i32: 'x'")).error().path();
+      INFO(path);
+      CHECK(report(nest("i32: 1"), nest("i32: 2"), {.ignore = {path}}).empty());
+      CHECK(!report(nest("i64: 1"), nest("i64: 2"), {.ignore = {path}}).empty());
+    }
+  }
+}
+
+TEST_CASE("a path that can select nothing is an error") {
+  for (const char* const path : {"",
+                                 "leaf.",
+                                 ".leaf",
+                                 "leaf..a",
+                                 "leaf[0]",
+                                 "r_leaf[-1]",
+                                 "r_leaf[x]",
+                                 "r_leaf[\"0\"]",
+                                 "r_leaf[2147483648]",
+                                 "r_leaf[0",
+                                 "r_leaf[0]a",
+                                 "r_leaf[0][0]",
+                                 "m_i32[x]",
+                                 "m_i32[2147483648]",
+                                 "m_child[-1]",
+                                 "m_flag[yes]",
+                                 "m_str[\"a]",
+                                 "m_str[\"\\q\"]",
+                                 "m_str[\"a\"~]",
+                                 "m_str.key",
+                                 "m_str[a].b",
+                                 "0",
+                                 "536870912",
+                                 "900.name",
+                                 "leaf...i32",
+                                 "(wirecases.p2.x_i32)",
+                                 "wirecases.p2.x_i32",
+                                 "wirecases.p2.All.i32"}) {
+    INFO(path);
+    const auto differ = wirespan::Differ::create(wirespan::descriptor<p3::All>(),
+                                                 {.ignore = {path},
+                                                  .extensions = wirespan::extensions<p2::x_i32>,
+                                                  .types = wirespan::types<p2::All>});
+    REQUIRE(!differ.has_value());
+    CHECK(differ.error().path() == path);
+  }
+  CHECK(report<Login>("", "", {.ignore = {"any.user"}}) ==
+        "no known type that an Any may hold has a field \"user\", in any.user");
+  CHECK(report("", "", {.unordered = {"r_leaf[0]"}}).starts_with("only a list can be unordered"));
+  CHECK(report("r_leaf {}", "", {.ignore = {"r_leaf[0].a"}, .unordered = {"r_leaf"}})
+            .starts_with("no path can go on through an index of an unordered list"));
+}
+
+TEST_CASE("a Differ resolves once, and hands out each difference as it is found") {
+  const p3::All before{.i32 = 1, .i64 = 1, .str = "old"};
+  const p3::All after{.i32 = 2, .i64 = 2, .str = "new"};
+  std::string lines;
+  // [differ]
+  const auto differ =
+      wirespan::Differ::create(wirespan::descriptor<p3::All>(), {.ignore = {"str"}});
+  REQUIRE(differ);
+  const auto count = differ->for_each(
+      before, after, [&](const wirespan::Difference& one) { lines += one.report(); });
+  // [/differ]
+  CHECK(count.value() == 2);
+  CHECK(lines == "modified: i32: 1 -> 2\nmodified: i64: 1 -> 2\n");
+  CHECK(differ->compare(before, after).value().report() == lines);
+  CHECK(!wirespan::Differ().compare(before, after).has_value());
+}
+
 TEST_CASE("diff with a tolerance") {
   CHECK(report("dbl: 1e-9 flt: 1", "flt: 1.05", {.margin = 0.1}).empty());
   CHECK(report("p_dbl: [100, 1, inf, nan, inf]", "p_dbl: [101, 2, inf, -nan, 1e308]",
@@ -92,6 +306,61 @@ TEST_CASE("diff of unordered lists") {
             .empty());
   CHECK(report("r_child { dbl: 0.01 }", "r_child {}", {.unordered = {"r_child"}, .margin = 1})
             .empty());
+}
+
+TEST_CASE("unordered strings, and floats of every kind") {
+  CHECK(report("r_str: ['b', 'a', 'a', '']", "r_str: ['', 'a', 'c', 'b']",
+               {.unordered = {"r_str"}}) == "deleted: r_str[2]: \"a\"\nadded: r_str[2]: \"c\"\n");
+  CHECK(report("p_flt: [nan, -1, inf, 0.05, -inf, 5]", "p_flt: [-0.04, inf, -nan, -1.05, inf, 5]",
+               {.unordered = {"p_flt"}, .margin = 0.1}) ==
+        "deleted: p_flt[4]: -inf\nadded: p_flt[4]: inf\n");
+  CHECK(report("p_i32: [1, 2]", "p_i32: [2]", {.ignore = {"p_i32[0]"}, .unordered = {"p_i32"}})
+            .empty());
+}
+
+/// The most pairs that `near` allows, by the plainest search for augmenting paths.
+std::size_t most_pairs(std::size_t count,
+                       const std::function<bool(std::size_t, std::size_t)>& near) {
+  std::vector<std::size_t> partner(count, count);
+  std::vector<bool> seen;
+  const std::function<bool(std::size_t)> place = [&](std::size_t i) {
+    for (std::size_t j = 0; j < count; ++j) {
+      if (seen[j] || !near(i, j)) continue;
+      seen[j] = true;
+      if (partner[j] != count && !place(partner[j])) continue;
+      partner[j] = i;
+      return true;
+    }
+    return false;
+  };
+  std::size_t pairs = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    seen.assign(count, false);
+    pairs += place(i) ? 1U : 0U;
+  }
+  return pairs;
+}
+
+TEST_CASE("in crowded clouds of points too, as many are paired as can be") {
+  Dice dice(4);
+  for (int trial = 0; trial < 20; ++trial) {
+    std::array<std::vector<p3::All>, 2> clouds;
+    for (std::size_t i = 0; i < 300; ++i) {
+      clouds[i % 2].push_back({.flt = static_cast<float>(dice.below(30)) - 9,
+                               .dbl = static_cast<double>(dice.below(30)) - 9});
+    }
+    const double fraction = trial % 2 == 0 ? 0 : 0.25;
+    const auto near = [&](double x, double y) {
+      return std::abs(x - y) <= std::max(2.0, fraction * std::max(std::abs(x), std::abs(y)));
+    };
+    const std::size_t pairs = most_pairs(150, [&](std::size_t i, std::size_t j) {
+      return near(clouds[0][i].flt, clouds[1][j].flt) && near(clouds[0][i].dbl, clouds[1][j].dbl);
+    });
+    const auto found =
+        wirespan::diff(p3::All{.r_child = clouds[0]}, p3::All{.r_child = clouds[1]},
+                       {.unordered = {"r_child"}, .margin = 2, .fraction = fraction});
+    REQUIRE(found.value().size() == 300 - 2 * pairs);
+  }
 }
 
 TEST_CASE("within a tolerance, as many elements are paired as can be") {

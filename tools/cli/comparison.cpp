@@ -2,11 +2,31 @@
 
 #include <wirespan/diff.hpp>
 
+#include "fields.hpp"
+#include "paths.hpp"
 #include "schemas.hpp"
 #include "source.hpp"
 
 namespace wirespan::cli {
 namespace {
+
+Differ differ_for(const MessageDescriptor& type, const SchemaPool& pool, const Options& options) {
+  const DiffOptions rules{.ignore = split_paths(options.ignored),
+                          .unordered = split_paths(options.unordered),
+                          .margin = options.margin,
+                          .fraction = options.fraction,
+                          .extensions = pool,
+                          .types = pool,
+                          .show_secrets = options.show_secrets};
+  const auto differ = Differ::create(type, rules);
+  if (differ) return *differ;
+  // If a path is at fault, this finds its option and what may have been meant.
+  detail::PathSet unused;
+  detail::PathResolver resolver(unused, type, pool, pool);
+  resolve_paths(resolver, "--ignore", rules.ignore, detail::PathUse::chosen);
+  resolve_paths(resolver, "--unordered", rules.unordered, detail::PathUse::unordered);
+  throw Failure(differ.error().message());
+}
 
 class Comparison {
  public:
@@ -15,25 +35,26 @@ class Comparison {
         output_(output),
         first_(pool, choose_type(pool, options), options),
         second_(pool, first_.type(), options),
-        rules_{.ignore = options.ignored,
-               .unordered = options.unordered,
-               .margin = options.margin,
-               .fraction = options.fraction,
-               .extensions = pool,
-               .types = pool} {}
+        differ_(differ_for(first_.type(), pool, options)) {}
 
   bool run() {
-    std::vector<std::string> kept;
-    read(0, [&](const Item& item, MessageView) { kept.emplace_back(item.bytes); });
-    std::size_t count = 0;
-    read(1, [&](const Item& item, MessageView message) {
-      if (count < kept.size()) compare(item, *first_.decode(kept[count], true), message);
-      ++count;
+    std::string kept;  // Each message after its length, so that short ones take little room.
+    std::array<std::uint64_t, 2> counts{};
+    read(0, [&](const Item& item, MessageView) {
+      kept.append(varint(item.bytes.size())).append(item.bytes);
+      ++counts[0];
     });
-    if (count != kept.size()) {
-      report("records: " + std::to_string(kept.size()) + " -> " + std::to_string(count) + '\n');
-    }
-    return differ_;
+    Range rest = detail::range_of(kept);
+    read(1, [&](const Item& item, MessageView message) {
+      ++counts[1];
+      std::uint64_t size = 0;
+      if (!detail::take_varint(rest, size)) return;
+      const detail::Byte* const first = std::exchange(rest.begin, rest.begin + size);
+      compare(item, *first_.decode(detail::as_text(first, rest.begin), true), message);
+    });
+    if (counts[0] != counts[1])
+      report("records: " + std::to_string(counts[0]) + " -> " + std::to_string(counts[1]) + '\n');
+    return has_reported_;
   }
 
  private:
@@ -47,24 +68,26 @@ class Comparison {
   }
 
   void compare(const Item& item, MessageView before, MessageView after) {
-    const auto found = diff(before, after, rules_);
-    if (!found.has_value()) throw Failure(found.error().message());
-    if (found->empty()) return;
-    if (item.record != 0) report(std::string(record_mark) + std::to_string(item.record) + '\n');
-    report(found->report());
+    bool needs_mark = item.record != 0;
+    const auto count = differ_.for_each(before, after, [&](const Difference& one) {
+      if (std::exchange(needs_mark, false))
+        report(std::string(record_mark) + std::to_string(item.record) + '\n');
+      report(one.report());
+    });
+    if (!count.has_value()) throw Failure(count.error().message());
   }
 
-  void report(const std::string& lines) {
-    differ_ = true;
-    output_.write(lines);
+  void report(const std::string& line) {
+    has_reported_ = true;
+    output_.write(line);
   }
 
   const Options& options_;
   Output& output_;
   Translator first_;
   Translator second_;
-  DiffOptions rules_;
-  bool differ_ = false;
+  Differ differ_;
+  bool has_reported_ = false;
 };
 
 }

@@ -36,40 +36,25 @@ inline bool may_be_message(const Record& record) {
          for_each_record(nullptr, record.payload, {}, [](auto*, auto&) { return true; });
 }
 
-inline bool has_string_keys(const FieldDescriptor& field) {
-  return field.shape == Shape::map && field.message()->fields[0].type == FieldType::string;
-}
-
-/// The key of an entry of a map with string keys.
-inline std::string_view key_of(Range entry) {
-  std::string_view key;
-  for_each_record(nullptr, entry, {}, [&](const FieldDescriptor*, const Record& record) {
-    if (record.tag == detail::make_tag(1, WireType::length_delimited)) {
-      key = detail::as_text(record.payload.begin, record.payload.end);
+/// The key in an entry of a map, which need not be valid.
+inline detail::Datum key_of(const FieldDescriptor& map, Range entry) {
+  detail::Datum key;
+  for_each_record(map.message(), entry, {}, [&](const FieldDescriptor* part, const Record& record) {
+    if (part == nullptr || part->number != 1) return true;
+    if (detail::is_scalar(part->type)) {
+      key.bits =
+          detail::bits_from_wire(part->type, detail::read_number(part->wire_type, record.payload));
+    } else {
+      key.text = detail::as_text(record.payload.begin, record.payload.end);
     }
     return true;
   });
   return key;
 }
 
-/// The path of the first field, or value of a closed enum, that the schema lacks; or nothing.
-/// Requires a valid message.
-inline std::string first_unknown(const MessageDescriptor& type, Range bytes,
-                                 Extensions extensions) {
-  std::string path;
-  for_each_record(&type, bytes, extensions,
-                  [&](const FieldDescriptor* field, const Record& record) {
-                    if (field == nullptr) {
-                      path = std::to_string(detail::number_of(record.tag));
-                    } else if (detail::ownership(field, record).unknown) {
-                      path = field->name;
-                    } else if (const MessageDescriptor* const child = field->message()) {
-                      path = first_unknown(*child, record.payload, extensions);
-                      if (!path.empty()) path.insert(0, std::string(field->name) + ".");
-                    }
-                    return path.empty();
-                  });
-  return path;
+inline std::string varint(std::uint64_t value) {
+  detail::Byte bytes[2 * detail::max_varint_size];
+  return std::string(detail::as_text(bytes, detail::write_varint(bytes, value)));
 }
 
 }

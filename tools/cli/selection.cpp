@@ -1,173 +1,211 @@
 #include "selection.hpp"
 
-#include <wirespan/internal/formats/whole_number.hpp>
-
-#include "failure.hpp"
-#include "nearest.hpp"
+#include "paths.hpp"
 
 namespace wirespan::cli {
 namespace {
 
-std::string_view take_until(std::string_view& text, std::string_view marks) {
-  const std::string_view part = text.substr(0, text.find_first_of(marks));
-  text.remove_prefix(part.size());
-  return part;
+using detail::PathField;
+using detail::PathSet;
+
+bool is_chosen(const detail::PathPlace& place) { return place.is(detail::PathUse::chosen); }
+
+std::string_view bytes_of(const Record& record) {
+  return detail::as_text(record.begin, record.end);
 }
 
-bool take(std::string_view& text, char mark) {
-  if (!text.starts_with(mark)) return false;
-  text.remove_prefix(1);
-  return true;
 }
 
-std::string_view take_name(std::string_view& text) {
-  while (take(text, ' ')) continue;
-  const std::string_view name = take_until(text, ".,[ ");
-  while (take(text, ' ')) continue;
-  return name;
-}
+/// What the records of one message mean together.
+struct Selection::Level {
+  const Place& place;
+  int depth;
+  /// The fragments of each singular sub-message that a path goes into, until it is cut.
+  std::map<const FieldDescriptor*, std::vector<Range>> children{};
+  /// The member of each oneof that is set, and the first record that nothing has superseded.
+  std::map<std::string_view, std::pair<const FieldDescriptor*, const detail::Byte*>> oneofs{};
+  /// How many elements have come, for each field that a path gives an index.
+  std::map<PathField, std::size_t> counts{};
 
-/// A number need not be that of a declared field.
-std::uint32_t number_named(std::string_view name, const MessageDescriptor* type) {
-  std::uint32_t number = 0;
-  if (detail::read_whole_number(name, number) && number - 1 < max_field_number) return number;
-  const std::string quoted = "\"" + std::string(name) + "\"";
-  if (type == nullptr || type->fields.empty()) {
-    throw Failure("--fields: " + quoted +
-                  " is no field number, and no --type names the fields there");
+  void note(const PathSet& paths, const FieldDescriptor& field, const Record& record) {
+    if (field.shape == Shape::oneof && detail::ownership(&field, record).known) {
+      auto& member = oneofs[field.oneof];
+      if (member.first != &field) {
+        children.erase(member.first);
+        member = {&field, record.begin};
+      }
+    }
+    const bool is_child = field.shape < Shape::repeated && field.message() != nullptr;
+    if (is_child && !paths.enter(place, field).states.empty())
+      children[&field].push_back(record.payload);
   }
-  if (const FieldDescriptor* const field = type->find(name)) return field->number;
-  std::vector<std::string_view> names;
-  for (const FieldDescriptor& field : type->fields) names.push_back(field.name);
-  throw Failure("--fields: " + std::string(type->name) + " has no field " + quoted +
-                suggest(name, names));
-}
 
-std::string varint(std::uint64_t value) {
-  detail::Byte bytes[2 * detail::max_varint_size];
-  return std::string(detail::as_text(bytes, detail::write_varint(bytes, value)));
-}
-
-/// Makes a record of what `out` holds from `start` on.
-void enclose(std::string& out, std::size_t start, std::uint32_t tag) {
-  const bool group = detail::wire_type_of(tag) == WireType::group;
-  out.insert(start, varint(tag) + (group ? "" : varint(out.size() - start)));
-  if (group) out += varint(detail::with_wire_type(tag, WireType::end_group));
-}
-
-}
+  [[nodiscard]] bool is_superseded(const FieldDescriptor& field, const Record& record) const {
+    if (field.shape != Shape::oneof) return false;
+    const auto member = oneofs.find(field.oneof);
+    return member != oneofs.end() &&
+           (member->second.first != &field || record.begin < member->second.second);
+  }
+};
 
 Selection::Selection(std::span<const std::string> lists, Translator& translator)
-    : translator_(&translator), extensions_(translator.extensions()) {
-  for (std::string_view list : lists) {
-    do {
-      add_path(list);
-    } while (take(list, ','));
-    if (!list.empty())
-      throw Failure("--fields: expected . or , before \"" + std::string(list) + '"');
-  }
-}
-
-void Selection::add_path(std::string_view& list) {
-  std::vector<Step>& path = paths_.emplace_back();
-  for (const MessageDescriptor* type = &translator_->type();;) {
-    if (path.size() >= depth_ceiling) throw Failure("--fields: a path is longer than any can be");
-    const std::string name(take_name(list));
-    path.push_back({number_named(name, type)});
-    const FieldDescriptor* field = type != nullptr ? type->find(path.back().number) : nullptr;
-    if (take(list, '[')) {
-      if (field == nullptr || !has_string_keys(*field)) {
-        throw Failure("--fields: " + name + " is not a map with string keys, so it takes no [key]");
-      }
-      path.back().key = take_until(list, "]");
-      if (!take(list, ']')) throw Failure("--fields: the key of " + name + " lacks its ]");
-    }
-    if (!take(list, '.')) return;
-    if (field != nullptr && field->shape == Shape::map) {
-      field = &detail::value_field(*field);
-      path.push_back({field->number});
-    }
-    type = field != nullptr ? field->message() : nullptr;
-    if (field != nullptr && type == nullptr) {
-      throw Failure("--fields: " + name + " holds no message, so a path ends there");
-    }
-  }
+    : translator_(&translator), extensions_(translator.extensions()), types_(translator.types()) {
+  detail::PathResolver resolver(paths_, translator.type(), extensions_, translator.types());
+  resolve_paths(resolver, "--fields", split_paths(lists), detail::PathUse::chosen);
 }
 
 std::string Selection::apply(const Item& item) {
-  const std::vector<Rest> paths(paths_.begin(), paths_.end());
-  const auto cut_all = [&](Bytes bytes, bool keep_rivals) {
-    keeps_rivals_ = keep_rivals;
-    has_rivals_ = false;
-    std::string out;
-    if (!cut(&translator_->type(), detail::range_of(bytes), paths, false, out)) refuse(item);
-    return out;
-  };
-  std::string chosen = cut_all(item.bytes, true);
-  if (!has_rivals_) return chosen;
-  // Only the merged message tells which member of a oneof is set.
-  const auto message = translator_->decode(chosen, true);
-  if (!message) refuse(item);
-  const std::string merged = translator_->canonical(*message);
-  return cut_all(merged, false);
+  out_.clear();
+  const Range whole = detail::range_of(item.bytes);
+  if (!cut(&translator_->type(), {&whole, 1}, paths_.root(), depth_ceiling)) refuse(item);
+  return std::move(out_);
 }
 
 void Selection::refuse(const Item& item) const {
   item.refuse(translator_->validate(item.bytes, true).error());
 }
 
-bool Selection::cut(const MessageDescriptor* type, Range bytes, std::span<const Rest> paths,
-                    bool is_entry, std::string& out) {
-  std::vector<Rest> inner;
-  const auto visit = [&](const FieldDescriptor* field, const Record& record) {
-    const std::uint32_t number = detail::number_of(record.tag);
-    bool whole = is_entry && number == 1;
-    inner.clear();
-    for (const Rest path : paths) {
-      const Step& step = path.front();
-      if (step.number != number) continue;
-      if (step.key && (field == nullptr || key_of(record.payload) != *step.key)) continue;
-      whole = whole || path.size() == 1;
-      inner.push_back(path.subspan(1));
-    }
-    if (whole) {
-      out += detail::as_text(record.begin, record.end);
-    } else if (!inner.empty()) {
-      return cut_inside(field, record, inner, out);
-    } else if (keeps_rivals_ && field != nullptr && field->shape == Shape::oneof) {
-      note_rival(*type, *field, record, paths, out);
-    }
+bool Selection::cut(const MessageDescriptor* type, Fragments message, const Place& place,
+                    int depth) {
+  if (depth < 0) return false;
+  if (type != nullptr && detail::is_any(*type)) return cut_any(*type, message, place, depth);
+  Level level{place, depth};
+  const auto for_all = [&](auto visit) {
+    return std::ranges::all_of(
+        message, [&](Range part) { return for_each_record(type, part, extensions_, visit); });
+  };
+  const auto note = [&](const FieldDescriptor* field, const Record& record) {
+    if (field != nullptr) level.note(paths_, *field, record);
     return true;
   };
-  return for_each_record(type, bytes, extensions_, visit);
+  return for_all(note) && for_all([&](const FieldDescriptor* field, const Record& record) {
+           return cut_record(level, field, record);
+         });
 }
 
-bool Selection::cut_inside(const FieldDescriptor* field, const Record& record,
-                           std::span<const Rest> paths, std::string& out) {
-  const MessageDescriptor* const type = field != nullptr ? field->message() : nullptr;
-  if (type == nullptr && (field != nullptr || !may_be_message(record))) return true;
-  const std::size_t start = out.size();
-  if (!cut(type, record.payload, paths, type != nullptr && field->shape == Shape::map, out)) {
-    return false;
+bool Selection::cut_record(Level& level, const FieldDescriptor* field, const Record& record) {
+  // A value that a closed enum lacks is an unknown field, which its number names.
+  const bool known = detail::ownership(field, record).known;
+  if (known && level.is_superseded(*field, record)) return true;
+  const PathField step = known ? PathField(*field) : PathField(detail::number_of(record.tag));
+  Place place = paths_.enter(level.place, step);
+  if (!is_chosen(place) && paths_.singles_out(level.place, step)) {
+    if (known && detail::is_scalar(field->type)) return cut_numbers(level, *field, record);
+    const bool is_entry = known && field->shape == Shape::map;
+    const detail::Datum key = is_entry ? key_of(*field, record.payload) : detail::Datum{};
+    place = paths_.enter(level.place, step, level.counts[step]++, is_entry ? &key : nullptr);
   }
-  enclose(out, start, record.tag);
+  if (is_chosen(place) ||
+      (!known && field != nullptr && is_chosen(paths_.enter(level.place, *field)))) {
+    out_ += bytes_of(record);
+    return true;
+  }
+  if (place.states.empty()) return true;
+  const Fragments alone(&record.payload, 1);
+  if (!known) {
+    return field != nullptr || level.depth == 0 || !may_be_message(record) ||
+           cut_child(nullptr, record.tag, alone, place, level.depth);
+  }
+  if (field->shape == Shape::map) return cut_entry(*field, record, place, level.depth);
+  if (field->shape == Shape::repeated)
+    return cut_child(field->message(), record.tag, alone, place, level.depth);
+  const auto child = level.children.extract(field);
+  return child.empty() ||
+         cut_child(field->message(), record.tag, child.mapped(), place, level.depth);
+}
+
+/// A record may be a packed run. Each number that is chosen gets a record of its own.
+bool Selection::cut_numbers(Level& level, const FieldDescriptor& field, const Record& record) {
+  std::size_t& index = level.counts[field];
+  for (Range run = record.payload; run.size() != 0;) {
+    const detail::Byte* const first = run.begin;
+    std::uint64_t value = 0;
+    if (field.wire_type == WireType::varint) {
+      if (!detail::take_varint(run, value)) return false;
+    } else {
+      if (run.size() < detail::value_size(field.type)) return false;
+      run.begin += detail::value_size(field.type);
+    }
+    if (field.has(Rule::closed) && !detail::is_declared(field, value)) continue;
+    if (!is_chosen(paths_.enter(level.place, field, index++))) continue;
+    out_ += varint(detail::make_tag(field.number, field.wire_type));
+    out_ += detail::as_text(first, run.begin);
+  }
   return true;
 }
 
-void Selection::note_rival(const MessageDescriptor& type, const FieldDescriptor& field,
-                           const Record& record, std::span<const Rest> paths, std::string& out) {
-  const auto in_same_oneof = [&](Rest path) {
-    const FieldDescriptor* const chosen = type.find(path.front().number);
-    return chosen != nullptr && chosen->shape == Shape::oneof &&
-           std::string_view(chosen->oneof) == field.oneof;
+bool Selection::cut_entry(const FieldDescriptor& map, const Record& entry, const Place& place,
+                          int depth) {
+  const FieldDescriptor& value = detail::value_field(map);
+  if (value.message() == nullptr) return true;
+  const std::size_t start = out_.size();
+  std::vector<Range> fragments;
+  const auto sort_out = [&](const FieldDescriptor* part, const Record& record) {
+    if (part == &value) {
+      fragments.push_back(record.payload);
+    } else if (part != nullptr) {
+      out_ += bytes_of(record);
+    }
+    return true;
   };
-  if (std::ranges::none_of(paths, in_same_oneof)) return;
-  has_rivals_ = true;
-  if (detail::has_payload(detail::wire_type_of(record.tag))) {
-    enclose(out, out.size(), record.tag);
+  if (!for_each_record(map.message(), entry.payload, {}, sort_out)) return false;
+  const std::size_t after_key = out_.size();
+  const std::uint32_t tag = detail::make_tag(value.number, value.wire_type);
+  if (!fragments.empty() && !cut_child(value.message(), tag, fragments, place, depth)) return false;
+  if (place.named || out_.size() != after_key) {
+    enclose(start, entry.tag);
   } else {
-    out += detail::as_text(record.begin, record.end);
+    out_.resize(start);
   }
+  return true;
+}
+
+bool Selection::cut_any(const MessageDescriptor& any, Fragments message, const Place& place,
+                        int depth) {
+  const FieldDescriptor& url_field = any.fields[0];
+  const FieldDescriptor& value_field = any.fields[1];
+  const std::size_t start = out_.size();
+  Level level{place, depth};
+  Record url{};
+  Record value{};
+  const auto sort_out = [&](const FieldDescriptor* field, const Record& record) {
+    if (field == nullptr) return cut_record(level, field, record);
+    (field == &url_field ? url : value) = record;
+    return true;
+  };
+  for (const Range part : message) {
+    if (!for_each_record(&any, part, {}, sort_out)) return false;
+  }
+  const auto text_of = [](const Record& record) {
+    return detail::as_text(record.payload.begin, record.payload.end);
+  };
+  const MessageDescriptor* const content =
+      detail::type_of_content(types_, text_of(url), text_of(value), depth);
+  if (content != nullptr && !paths_.chooses_content(place, any, *content)) {
+    const Place inside{place.states};
+    if (!cut_child(content, value.tag, {&value.payload, 1}, inside, depth)) return false;
+  } else if (is_chosen(paths_.enter(place, value_field))) {
+    out_ += bytes_of(value);
+  }
+  if (place.named || out_.size() != start || is_chosen(paths_.enter(place, url_field)))
+    out_.insert(start, bytes_of(url));
+  return true;
+}
+
+/// A sub-message that a path only searches through is left out if nothing is found in it.
+bool Selection::cut_child(const MessageDescriptor* type, std::uint32_t tag, Fragments child,
+                          const Place& place, int depth) {
+  const std::size_t start = out_.size();
+  if (!cut(type, child, place, depth - 1)) return false;
+  if (place.named || out_.size() != start) enclose(start, tag);
+  return true;
+}
+
+/// Makes a record of what has been appended from `start` on.
+void Selection::enclose(std::size_t start, std::uint32_t tag) {
+  const bool group = detail::wire_type_of(tag) == WireType::group;
+  out_.insert(start, varint(tag) + (group ? "" : varint(out_.size() - start)));
+  if (group) out_ += varint(detail::with_wire_type(tag, WireType::end_group));
 }
 
 }

@@ -1,17 +1,27 @@
 #include "sizes.hpp"
 
-#include <absl/strings/escaping.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <numeric>
+#include <wirespan/internal/formats/diff/path_syntax.hpp>
 
 namespace wirespan::cli {
 namespace {
 
 /// How many levels of unknown fields may be taken for messages, as in the text format.
 constexpr int guessed_levels = 10;
+
+/// A key that is a plain word needs no quotes, which a shell would take.
+std::string step_to_key(std::string_view key) {
+  const auto is_plain = [](char c) {
+    return detail::is_letter(c) || detail::is_digit(c) || c == '/' || c == '.' || c == '-';
+  };
+  const bool is_word = !key.empty() && key.size() <= detail::longest_key &&
+                       detail::is_letter(key[0]) && std::ranges::all_of(key, is_plain);
+  return is_word ? detail::joined("[", key, "]")
+                 : detail::spell_key(FieldType::string, {.text = key});
+}
 
 std::string with_commas(std::uint64_t number) {
   std::string text = std::to_string(number);
@@ -51,9 +61,12 @@ void Sizes::add(const MessageDescriptor* type, Range bytes, std::size_t parent, 
         const std::uint64_t id = 2 * number + (field != nullptr ? 1 : 0);
         const std::size_t path = paths_[parent].fields.try_emplace(id, paths_.size()).first->second;
         if (path == paths_.size()) {
-          std::string step = field != nullptr ? std::string(field->name) : std::to_string(number);
-          if (field != nullptr && field != type->find(number)) step = "(" + step + ")";
-          paths_.push_back({parent, parent == 0 ? step : "." + step});
+          const std::string step = field != nullptr
+                                       ? detail::spell_name(*field, field != type->find(number))
+                                       : std::to_string(number);
+          const bool secret =
+              paths_[parent].secret || (field != nullptr && field->has(Rule::debug_redact));
+          paths_.push_back({parent, parent == 0 ? step : "." + step, secret});
         }
         count(path, record);
         if (field == nullptr) {
@@ -70,14 +83,10 @@ void Sizes::add(const MessageDescriptor* type, Range bytes, std::size_t parent, 
 
 void Sizes::add_entry(const FieldDescriptor& map, const Record& entry, std::size_t path,
                       int guesses) {
-  if (by_key_ && has_string_keys(map)) {
-    const std::string key(key_of(entry.payload));
+  if (by_key_ && map.message()->fields[0].type == FieldType::string && !paths_[path].secret) {
+    const std::string key(key_of(map, entry.payload).text);
     const std::size_t own = paths_[path].keys.try_emplace(key, paths_.size()).first->second;
-    if (own == paths_.size()) {
-      const bool is_text = detail::is_utf8(detail::first_byte(key), key.size());
-      paths_.push_back(
-          {path, "[" + (is_text ? absl::Utf8SafeCEscape(key) : absl::CEscape(key)) + "]"});
-    }
+    if (own == paths_.size()) paths_.push_back({path, step_to_key(key)});
     count(own, entry);
     return;
   }

@@ -20,7 +20,8 @@ class Sizes {
  private:
   struct Path {
     std::size_t parent = 0;
-    std::string step{};       ///< With its dot or brackets.
+    std::string step{};   ///< With its dot or brackets.
+    bool secret = false;  ///< It has `debug_redact`, or lies in such a field: keys are not shown.
     std::uint64_t bytes = 0;  ///< With tags, lengths and all that lies below.
     std::uint64_t count = 0;
     std::map<std::uint64_t, std::size_t> fields{};

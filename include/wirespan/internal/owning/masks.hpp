@@ -25,13 +25,13 @@ void trim_owned(T& message, const MessageDescriptor& type, const MaskNode& mask,
         trim_owned(opened(member), *field.message(), *left.part, keep_required);
     }
   });
+  if constexpr (KeepsUnknownFields<T>) message.unknown_fields = {};
 }
 
-/// Takes the parts of `from`. False as for `merge_owned`. The mask's order decides between the
-/// members of a oneof.
+/// Takes the parts of `from`. False as for `merge_owned`.
 template <Tabled T>
 bool merge_owned_by_mask(T& to, T& from, const MessageDescriptor& type, const MaskNode& mask,
-                         const MaskedMergeOptions& options) {
+                         Replacing replacing) {
   bool good = true;
   for (const MaskNode& node : mask.children) {
     for_each_row<T>([&](auto row) {
@@ -39,13 +39,14 @@ bool merge_owned_by_mask(T& to, T& from, const MessageDescriptor& type, const Ma
       auto& target = member_at<row>(to);
       auto& source = member_at<row>(from);
       if (node.children.empty()) {
-        if (replaces(*node.field, options)) clear_member(target);
+        if (replacing.applies_to(*node.field)) clear_member(target);
         good &= merge_member<typename FieldAt<T, row>::Facts>(target, source);
       } else if constexpr (is_singular_message<T, row>) {
+        if (!is_present(source) && !is_present(target)) return;
         ValueIn<std::remove_cvref_t<decltype(source)>> absent{};
         good &= merge_owned_by_mask(opened_child(target),
                                     is_present(source) ? opened(source) : blank(absent),
-                                    *node.field->message(), node, options);
+                                    *node.field->message(), node, replacing);
       }
     });
   }

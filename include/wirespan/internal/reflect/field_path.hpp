@@ -1,4 +1,4 @@
-// From a path such as "node.attr.tensor" to the fields that it names.
+// From a mask's path, such as "locality.bus_id", to the fields that it names.
 #pragma once
 
 #include <vector>
@@ -14,20 +14,17 @@ inline FieldError two_types(const MessageDescriptor& a, const MessageDescriptor&
   return {ErrorCode::wrong_type, joined("two types: ", a.name, " and ", b.name)};
 }
 
-/// What a path may go on through.
-enum class Through : std::uint8_t { singular_messages, lists_and_maps_too };
-
-inline Result<FieldPath, FieldError> resolve_path(const MessageDescriptor& root,
-                                                  std::string_view path, Through through) {
+/// A `FieldMask` has a standard grammar: only names, through singular sub-messages.
+inline Result<FieldPath, FieldError> resolve_mask_path(const MessageDescriptor& root,
+                                                       std::string_view path) {
   FieldPath fields;
   const MessageDescriptor* type = &root;
   for (std::size_t start = 0; start <= path.size();) {
     const std::string_view name = path.substr(start, path.find('.', start) - start);
     start += name.size() + 1;
     if (type == nullptr) {
-      const char* const kind = through == Through::singular_messages ? "a singular" : "a";
       return FieldError(ErrorCode::wrong_type,
-                        joined("\"", fields.back()->name, "\" is not ", kind, " message"), path);
+                        joined("\"", fields.back()->name, "\" is not a singular message"), path);
     }
     const FieldDescriptor* const field = type->find(name);
     if (field == nullptr) {
@@ -37,8 +34,7 @@ inline Result<FieldPath, FieldError> resolve_path(const MessageDescriptor& root,
     if (fields.size() == depth_ceiling)
       return FieldError(ErrorCode::too_deep, describe(ErrorCode::too_deep), path);
     fields.push_back(field);
-    const bool ends = field->shape >= Shape::repeated && through == Through::singular_messages;
-    type = ends ? nullptr : value_field(*field).message();
+    type = field->shape < Shape::repeated ? field->message() : nullptr;
   }
   return fields;
 }

@@ -6,21 +6,7 @@
 #include "field_path.hpp"
 #include "merge.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-struct TrimOptions {
-  /// Keep required fields too, in every message that the mask goes through.
-  bool keep_required = false;
-};
-
-struct MaskedMergeOptions {
-  /// A sub-message that a path ends at replaces the target's, and does not merge into it.
-  bool replace_messages = false;
-  /// A repeated field or a map replaces the target's, and is not appended to it.
-  bool replace_repeated = false;
-};
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 using Paths = std::vector<std::string_view>;
 
@@ -45,27 +31,33 @@ inline Paths canonical_paths(Paths paths) {
   return kept;
 }
 
-/// A field that a mask names: the whole of it, if it has no children. They are in order of name.
+/// A field that a mask names: the whole of it, if it has no children. They are in order of number.
 struct MaskNode {
   const FieldDescriptor* field = nullptr;
   std::vector<MaskNode> children{};
 
   [[nodiscard]] const MaskNode* find(const FieldDescriptor& wanted) const {
-    const auto at = std::ranges::lower_bound(children, wanted.name, {},
-                                             [](const MaskNode& one) { return one.field->name; });
+    const auto at = std::ranges::lower_bound(children, &wanted, {}, &MaskNode::field);
     return at != children.end() && at->field == &wanted ? &*at : nullptr;
   }
 };
 
+/// The root stands for no field, so without children it names nothing.
 inline Result<MaskNode, FieldError> mask_tree(const MessageDescriptor& type, const Paths& paths) {
+  std::vector<FieldPath> resolved;
   for (const std::string_view path : paths) {
-    const auto fields = resolve_path(type, path, Through::singular_messages);
+    auto fields = resolve_mask_path(type, path);
     if (!fields) return fields.error();
+    resolved.push_back(std::move(*fields));
   }
+  std::ranges::sort(resolved);  // What a path covers then follows it directly.
   MaskNode root;
-  for (const std::string_view path : canonical_paths(paths)) {
+  const FieldPath* last = nullptr;
+  for (const FieldPath& path : resolved) {
+    if (last != nullptr && std::ranges::mismatch(*last, path).in1 == last->end()) continue;
+    last = &path;
     MaskNode* node = &root;
-    for (const FieldDescriptor* field : *resolve_path(type, path, Through::singular_messages)) {
+    for (const FieldDescriptor* field : path) {
       if (node->children.empty() || node->children.back().field != field)
         node->children.push_back({field});
       node = &node->children.back();
@@ -86,15 +78,14 @@ inline Remainder remainder_of(const FieldDescriptor& field, const MaskNode& mask
   if (const MaskNode* const named = mask.find(field))
     return {true, named->children.empty() ? nullptr : named};
   if (!keep_required || !field.has(Rule::required)) return {false};
-  // A required sub-message that is not named keeps its required fields, or all if it has none.
-  const bool in_part = field.type == FieldType::message && field.message()->layout.required != 0;
-  return {true, in_part ? &only_required : nullptr};
+  return {true, field.type == FieldType::message ? &only_required : nullptr};
 }
 
 /// Every level below `message` is copied before it is changed. False past `depth`.
 inline bool trim(MutableInstance message, const MaskNode& mask, bool keep_required, Arena& arena,
                  int depth) {
   if (depth < 0) return false;
+  message.set_unknown_fields({});
   for (const FieldDescriptor& field : message.type->fields) {
     const auto [any, part] = remainder_of(field, mask, keep_required);
     if (!any) message.clear(field);
@@ -106,17 +97,20 @@ inline bool trim(MutableInstance message, const MaskNode& mask, bool keep_requir
   return true;
 }
 
-/// Whether the target loses what it had in a field that a path ends at.
-inline bool replaces(const FieldDescriptor& field, const MaskedMergeOptions& options) {
-  return field.shape >= Shape::repeated
-             ? options.replace_repeated
-             : options.replace_messages || field.type != FieldType::message;
-}
+/// Which fields a masked merge empties first, if a path ends at them.
+struct Replacing {
+  bool messages;
+  bool lists;
+
+  [[nodiscard]] bool applies_to(const FieldDescriptor& field) const {
+    return field.shape >= Shape::repeated ? lists : messages || field.type != FieldType::message;
+  }
+};
 
 class MaskedMerger {
  public:
-  MaskedMerger(Arena& arena, const MaskedMergeOptions& options)
-      : arena_(arena), options_(options), merger_(arena, false) {}
+  MaskedMerger(Arena& arena, Replacing replacing)
+      : arena_(arena), replacing_(replacing), merger_(arena, false) {}
 
   /// Copies into the arena what the mask takes from `source`, and merges that.
   ErrorCode run(MutableInstance target, View source, const MaskNode& mask) {
@@ -131,6 +125,8 @@ class MaskedMerger {
   bool merge(MutableInstance target, Instance source, const MaskNode& mask) {
     for (const MaskNode& node : mask.children) {
       const FieldDescriptor& field = *node.field;
+      // Opening a sub-message that neither has would make it present, and could switch a oneof.
+      if (!node.children.empty() && !source.has(field) && !target.has(field)) continue;
       const Scratch::Scope scope(scratch_);
       const bool good =
           node.children.empty()
@@ -143,15 +139,14 @@ class MaskedMerger {
   }
 
   bool merge_whole(MutableInstance target, Instance source, const FieldDescriptor& field) {
-    if (replaces(field, options_)) target.clear(field);
+    if (replacing_.applies_to(field)) target.clear(field);
     return !is_set(source, field) || merger_.merge_field(target, source, field, depth_ceiling);
   }
 
   Arena& arena_;
-  const MaskedMergeOptions& options_;
+  Replacing replacing_;
   Merger merger_;
   Scratch scratch_;
 };
 
-}
 }

@@ -1,78 +1,192 @@
-// Pairing the elements of two lists whose order does not count.
+// Pairing the messages of two lists whose order does not count.
 #pragma once
 
-#include <algorithm>
-#include <concepts>
-#include <cstdint>
-#include <span>
-#include <vector>
+#include <functional>
+#include <numeric>
+#include <set>
 
-#include "../../base/config.hpp"
+#include "near_points.hpp"
+#include "value_pairing.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// An element of a list. Two that match have the same `hash`, and mostly a near `weight`.
-struct Candidate {
-  std::uint64_t hash = 0;
-  double weight = 0;  ///< Never NaN.
-  std::size_t index = 0;
-  Candidate* partner = nullptr;
-  Candidate* reached_from = nullptr;
+/// The messages of one list, each with what a `Digester` has made of it.
+struct Digests {
+  struct Element {
+    View message;
+    std::uint64_t hash;
+    std::size_t floats_end;
+  };
 
-  friend bool operator<(const Candidate& a, const Candidate& b) {
-    if (a.hash != b.hash) return a.hash < b.hash;
-    return a.weight != b.weight ? a.weight < b.weight : a.index < b.index;
+  [[nodiscard]] Point point(std::uint32_t index) const {
+    const std::size_t first = index != 0 ? elements[index - 1].floats_end : 0;
+    return Point(floats).subspan(first, elements[index].floats_end - first);
   }
+
+  /// Only messages of one kind can match.
+  [[nodiscard]] std::pair<std::uint64_t, std::size_t> kind(std::uint32_t index) const {
+    return {elements[index].hash, point(index).size()};
+  }
+
+  std::vector<Element> elements;
+  std::vector<double> floats;
 };
 
-/// Finds `start` a partner, if need be by giving other elements new ones: within a tolerance,
-/// matching is not transitive. What a failed search has reached stays marked, as it leads nowhere.
-void augment(Candidate& start, std::span<Candidate> right,
-             std::predicate<std::size_t, std::size_t> auto& match) {
-  std::vector<Candidate*> queue{&start};
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    for (Candidate& other : right) {
-      if (other.reached_from != nullptr || !match(queue[next]->index, other.index)) continue;
-      other.reached_from = queue[next];
-      if (other.partner != nullptr) {
-        queue.push_back(other.partner);
-        continue;
-      }
-      for (Candidate* freed = &other; freed != nullptr;) {
-        freed->partner = freed->reached_from;
-        std::swap(freed, freed->partner->partner);
-      }
-      for (Candidate& marked : right) marked.reached_from = nullptr;
-      return;
-    }
-  }
-}
+/// Pairs as many messages as can be. A merge of the sorted lists does that for equal messages.
+/// Within a tolerance matching is not transitive, so one that is left over may take the partner of
+/// another, which then looks for a new one: Hopcroft and Karp's method, with trees of points in the
+/// place of lists of edges.
+class Pairing {
+ public:
+  using Match = std::function<bool(View, View)>;
 
-/// Pairs as many elements as can be. A merge of the sorted lists does that for equal elements, and
-/// with `by_weight` for those that match by their weight alone. Others take quadratic time.
-void pair_up(std::span<Candidate> left, std::span<Candidate> right, bool by_weight,
-             std::predicate<std::size_t, std::size_t> auto match) {
-  std::sort(left.begin(), left.end());
-  std::sort(right.begin(), right.end());
-  for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end();) {
-    if (a->hash == b->hash && match(a->index, b->index)) {
-      a->partner = &*b;
-      (b++)->partner = &*a++;
-    } else {
-      ++(*a < *b ? a : b);
+  Pairing(const Digests& left, const Digests& right, Tolerance tolerance, Match match)
+      : left_(left), right_(right), tolerance_(tolerance), match_(std::move(match)) {}
+
+  Paired run() {
+    paired_ = {std::vector<bool>(left_.elements.size()), std::vector<bool>(right_.elements.size())};
+    partners_.resize(right_.elements.size());
+    const std::vector<std::uint32_t> left = sorted(left_);
+    const std::vector<std::uint32_t> right = sorted(right_);
+    for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end();) {
+      if (left_.kind(*a) == right_.kind(*b) && matches(*a, *b)) {
+        join(*a++, *b++);
+      } else {
+        ++(comes_before(left_, *a, right_, *b) ? a : b);
+      }
+    }
+    for (Indexes rest = left; !rest.empty();) {
+      const Indexes kind = of_kind(left_, rest, left_.kind(rest[0]));
+      complete(kind, of_kind(right_, right, left_.kind(rest[0])));
+      rest = rest.subspan(kind.size());
+    }
+    return std::move(paired_);
+  }
+
+ private:
+  using Indexes = std::span<const std::uint32_t>;
+
+  static bool comes_before(const Digests& one, std::uint32_t a, const Digests& other,
+                           std::uint32_t b) {
+    if (one.kind(a) != other.kind(b)) return one.kind(a) < other.kind(b);
+    return std::ranges::lexicographical_compare(one.point(a), other.point(b));
+  }
+
+  /// Equal messages stay in their order.
+  WIRESPAN_NOINLINE static std::vector<std::uint32_t> sorted(const Digests& list) {
+    std::vector<std::uint32_t> order(list.elements.size());
+    std::iota(order.begin(), order.end(), 0U);
+    std::ranges::sort(order, [&](std::uint32_t a, std::uint32_t b) {
+      return a < b ? !comes_before(list, b, list, a) : comes_before(list, a, list, b);
+    });
+    return order;
+  }
+
+  static Indexes of_kind(const Digests& list, Indexes order,
+                         std::pair<std::uint64_t, std::size_t> kind) {
+    return std::ranges::equal_range(order, kind, {}, [&](std::uint32_t i) { return list.kind(i); });
+  }
+
+  /// A failure is remembered, while that takes little memory: to meet it twice at each level of
+  /// nested lists would take exponential time.
+  bool matches(std::uint32_t a, std::uint32_t b) {
+    if (!tolerance_.is_near(left_.point(a), right_.point(b)) || failed_.contains({a, b}))
+      return false;
+    if (match_(left_.elements[a].message, right_.elements[b].message)) return true;
+    if (failed_.size() < 1024 + left_.elements.size()) failed_.emplace(a, b);
+    return false;
+  }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    paired_[0][a] = true;
+    paired_[1][b] = true;
+    partners_[b] = a;
+  }
+
+  /// Pairs what the merge has left of one kind. A round that gains no pair proves that none can be.
+  WIRESPAN_NOINLINE void complete(Indexes left, Indexes right) {
+    std::vector<std::uint32_t> seekers = those_of(left, paired_[0], false);
+    if (seekers.empty()) return;
+    NearPoints singles = points_of(those_of(right, paired_[1], false));
+    std::vector<NearPoints> layers;  // The first round takes no partner from anyone.
+    for (bool first = true; !seekers.empty() && !singles.empty(); first = false) {
+      if (!first) layers = layers_from(seekers, right);
+      const std::size_t gained = std::erase_if(
+          seekers, [&](std::uint32_t seeker) { return augment(seeker, singles, layers); });
+      if (gained == 0 && !first) return;
     }
   }
-  if (by_weight) return;
-  for (auto a = left.begin(); a != left.end();) {
-    const std::uint64_t hash = a->hash;
-    const std::span<Candidate> alike = std::ranges::equal_range(right, hash, {}, &Candidate::hash);
-    auto unpaired = std::ranges::count(alike, nullptr, &Candidate::partner);
-    for (; a != left.end() && a->hash == hash; ++a) {
-      if (a->partner != nullptr || unpaired == 0) continue;
-      augment(*a, alike, match);
-      unpaired -= a->partner != nullptr ? 1 : 0;
-    }
+
+  static std::vector<std::uint32_t> those_of(Indexes list, const std::vector<bool>& paired,
+                                             bool with_partner) {
+    std::vector<std::uint32_t> found;
+    std::ranges::copy_if(list, std::back_inserter(found),
+                         [&](std::uint32_t index) { return paired[index] == with_partner; });
+    return found;
   }
-}
+
+  [[nodiscard]] WIRESPAN_NOINLINE NearPoints points_of(Indexes right) const {
+    std::vector<NearPoints::Member> members;
+    members.reserve(right.size());
+    for (const std::uint32_t index : right) members.push_back({right_.point(index).data(), index});
+    return {std::move(members), right.empty() ? 0 : right_.point(right[0]).size(), tolerance_};
+  }
+
+  std::optional<std::uint32_t> take_match(std::uint32_t a, NearPoints& right) {
+    return right.take(left_.point(a), [&](std::uint32_t b) { return matches(a, b); });
+  }
+
+  /// The paired right messages that match a seeker, then those that match their partners, and so
+  /// on.
+  WIRESPAN_NOINLINE std::vector<NearPoints> layers_from(std::vector<std::uint32_t> seekers,
+                                                        Indexes right) {
+    std::vector<NearPoints> layers;
+    NearPoints unreached = points_of(those_of(right, paired_[1], true));
+    while (!seekers.empty()) {
+      std::vector<std::uint32_t> reached;
+      for (const std::uint32_t seeker : seekers) {
+        while (const auto found = take_match(seeker, unreached)) reached.push_back(*found);
+      }
+      layers.push_back(points_of(reached));
+      for (std::uint32_t& index : reached) index = partners_[index];
+      seekers = std::move(reached);
+    }
+    return layers;
+  }
+
+  /// Follows the layers until someone matches a single, and then moves each partner on the way.
+  bool augment(std::uint32_t start, NearPoints& singles, std::span<NearPoints> layers) {
+    std::vector<std::uint32_t> chain;  // Right messages, each wanted by the last one's partner.
+    const auto seeker = [&] { return chain.empty() ? start : partners_[chain.back()]; };
+    std::optional<std::uint32_t> single = take_match(start, singles);
+    while (!single) {
+      const auto wanted =
+          chain.size() < layers.size() ? take_match(seeker(), layers[chain.size()]) : std::nullopt;
+      if (wanted) {
+        chain.push_back(*wanted);
+        single = take_match(seeker(), singles);
+      } else if (chain.empty()) {
+        return false;
+      } else {
+        chain.pop_back();
+      }
+    }
+    chain.push_back(*single);
+    while (!chain.empty()) {
+      const std::uint32_t freed = chain.back();
+      chain.pop_back();
+      join(seeker(), freed);
+    }
+    return true;
+  }
+
+  const Digests& left_;
+  const Digests& right_;
+  Tolerance tolerance_;
+  Match match_;
+  Paired paired_;
+  std::vector<std::uint32_t> partners_;  ///< Of the right messages that have one.
+  std::set<std::pair<std::uint32_t, std::uint32_t>> failed_;
+};
 
 }

@@ -1,46 +1,52 @@
-// Unknown fields as text that is equal if and only if their values are.
+// Unknown fields as `diff` sees them: by number, then by wire type, then in order of arrival.
 #pragma once
 
-#include <map>
-
 #include "../../read/sorted_unknown.hpp"
-#include "../text/lines.hpp"
+#include "path_set.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// False for groups that nest past `depth`. Bytes are never shown as the message that they may be.
-inline bool write_unknown_value(TextBuffer& out, const RawField& field, Scratch& scratch,
-                                int depth) {
-  if (field.wire_type != WireType::group) return write_raw_value(out, field), true;
-  if (depth <= 0) return false;
-  const Scratch::Scope scope(scratch);
-  SortedUnknown members(field.payload, scratch);
-  out.write("{ ");
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    const RawField member = members.next();
-    out.write_number(member.number);
-    out.write(member.wire_type == WireType::group ? " " : ": ");
-    if (!write_unknown_value(out, member, scratch, depth - 1)) return false;
-    out.write(' ');
+/// Goes through the unknown fields of a message, or through the records in the payload of one.
+class UnknownWalk {
+ public:
+  UnknownWalk(const auto& fields, Scratch& scratch)
+      : sorted_(fields, scratch), left_(sorted_.size()) {
+    ahead_ = take();
+    advance();
   }
-  out.write('}');
-  return true;
-}
 
-/// The values of each number, by wire type and then in order of arrival.
-using UnknownValues = std::map<std::uint32_t, std::vector<std::string>>;
+  /// Past the end, it is above every field's number.
+  [[nodiscard]] std::uint32_t number() const { return field.number; }
+  [[nodiscard]] bool done() const { return number() > max_field_number; }
+  /// Whether other fields have this one's number.
+  [[nodiscard]] bool is_one_of_several() const { return index != 0 || ahead_.number == number(); }
 
-WIRESPAN_NOINLINE inline bool list_unknown(const FieldList& fields, UnknownValues& values,
-                                           Scratch& scratch, int depth) {
-  const Scratch::Scope scope(scratch);
-  SortedUnknown sorted(fields, scratch);
-  for (std::size_t i = 0; i < sorted.size(); ++i) {
-    const RawField field = sorted.next();
-    TextBuffer out;
-    if (!write_unknown_value(out, field, scratch, depth)) return false;
-    values[field.number].push_back(out.take());
+  WIRESPAN_NOINLINE void advance() {
+    index = ahead_.number == number() ? index + 1 : 0;
+    field = std::exchange(ahead_, take());
   }
-  return true;
+
+  RawField field{};
+  std::size_t index = 0;  ///< Among the fields with its number.
+
+ private:
+  RawField take() {
+    if (left_ == 0) return {max_field_number + 1};
+    --left_;
+    return sorted_.next();
+  }
+
+  SortedUnknown sorted_;
+  std::size_t left_;
+  RawField ahead_{};
+};
+
+/// Whether an unknown field is compared by the records in it. Bytes are so only for a path that
+/// goes into them, as nothing else says that they are a message.
+inline bool is_opened(const RawField& field, const PathPlace& place) {
+  return field.wire_type == WireType::group ||
+         (field.wire_type == WireType::length_delimited && !place.states.empty() &&
+          holds_records(range_of(field.payload)));
 }
 
 }
