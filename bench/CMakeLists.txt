@@ -165,6 +165,12 @@ if(EXISTS ${generated}/corpus)
   target_link_libraries(yardstick PRIVATE harness corpus_peers)
 endif()
 
+if(EXISTS ${generated}/network)
+  # Like the yardstick, this is only for editors and linters.
+  add_objects(network network build_cost/network_protobuf.cpp build_cost/network_wirespan.cpp)
+  set_target_properties(network PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 if(EXISTS ${generated}/shapes)
   add_program(shapes shapes shapes/cases.cpp shapes/wirespan.cpp)
 endif()

@@ -30,35 +30,45 @@ def cpu_seconds(*command: str | Path) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-class Yardstick:
-    """Compiles plainly: no cache and no precompiled header."""
+class Compiler:
+    """Compiles plainly against one set of schemas: no cache and no precompiled header."""
 
-    def __init__(self, tools: Toolchain, model: Path, scratch: Path) -> None:
+    def __init__(self, tools: Toolchain, schemas: str, scratch: Path) -> None:
         self.tools = tools
-        self.model = model
         self.scratch = scratch
-        self.generated = tools.build / "generated/corpus"
+        self.generated = tools.build / "generated" / schemas
 
-    def compile(self, source: Path, level: str) -> tuple[Path, float]:
+    def generate_codecs(self, schema: Schema, root: str, options: str) -> list[str]:
+        """Runs the plugin into the scratch folder, on the files that it returns."""
+        files = [name for name in schema.files([root])
+                 if not name.startswith("google/protobuf/")]
+        call(self.tools.protoc, f"--descriptor_set_in={self.generated}/schema.binpb",
+             f"--plugin=protoc-gen-wirespan={self.tools.plugin()}",
+             f"--wirespan_out={options}:{self.scratch}", *files)
+        return files
+
+    def compile(self, source: Path, *options: str) -> tuple[Path, float]:
         out = self.scratch / f"{source.parent.name}-{source.name}.o"
-        flags = [level, "-std=c++20", f"-I{ROOT}/include"]
-        flags += ["-DNDEBUG", f"-I{self.generated}", f"-I{self.scratch}",
-                  *self.tools.flags]
+        flags = [*options, "-std=c++20", f"-I{ROOT}/include", f"-I{self.generated}",
+                 f"-I{self.scratch}", *self.tools.flags]
         if self.tools.conda:
             flags += ["-isystem", f"{self.tools.conda}/include"]
         seconds = cpu_seconds(self.tools.cxx, *flags, "-c", source, "-o", out)
         return out, seconds
 
+
+class Yardstick(Compiler):
+    def __init__(self, tools: Toolchain, model: Path, scratch: Path) -> None:
+        super().__init__(tools, "corpus", scratch)
+        self.model = model
+
     def include_only(self, suffix: str) -> float:
         source = self.scratch / "include_only.cpp"
         source.write_text(f'#include "{HEADER}{suffix}"\n')
-        return min(self.compile(source, "-O2")[1] for _ in range(3))
+        return min(self.compile(source, "-O2", "-DNDEBUG")[1] for _ in range(3))
 
-    def with_compiled_codecs(self, files: list[str]) -> Cost:
-        """The user's file, with the headers of the plugin's option `compiled`."""
-        call(self.tools.protoc, f"--descriptor_set_in={self.generated}/schema.binpb",
-             f"--plugin=protoc-gen-wirespan={self.tools.plugin()}",
-             f"--wirespan_out=compiled:{self.scratch}", *files)
+    def with_compiled_codecs(self) -> Cost:
+        """The user's file, with what `generate_codecs` has written."""
         source = self.scratch / "user.cpp"
         source.write_text(f'#include "{HEADER}.wirespan.compiled.hpp"\n'
                           f'#include "{BENCH}/build_cost/wirespan.cpp"\n')
@@ -77,7 +87,7 @@ class Yardstick:
 
     def build(self, sources: list[Path], libraries: list[str],
               level: str) -> Cost:
-        objects = [self.compile(source, level) for source in sources]
+        objects = [self.compile(source, level, "-DNDEBUG") for source in sources]
         program = self.scratch / "yardstick"
         if self.tools.conda:
             libraries = [*libraries, f"-Wl,-rpath,{self.tools.conda}/lib"]
@@ -129,9 +139,8 @@ def figures(tools: Toolchain, schema: Schema, model: Path,
         ours, our_debug = (
             stick.build([BENCH / "build_cost/wirespan.cpp"], [], level)
             for level in ("-O2", "-O0"))
-        files = [name for name in schema.files(["tensorflow.SavedModel"])
-                 if not name.startswith("google/protobuf/")]
-        compiled = stick.with_compiled_codecs(files)
+        files = stick.generate_codecs(schema, "tensorflow.SavedModel", "compiled")
+        compiled = stick.with_compiled_codecs()
         our_include = stick.include_only(".wirespan.hpp")
         if not with_peer:
             return own_figures(ours, our_debug, compiled, our_include)

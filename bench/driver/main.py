@@ -2,7 +2,7 @@
 
 commands:
   five corpus mutable packed tasks memory formats run-time command calls
-  compressed shapes build-cost
+  compressed shapes build-cost compile-time
                  run these suites (docs/benchmarks.md describes them)
   all            run every suite; the default
   own SCHEMA TYPE FILE...
@@ -25,6 +25,7 @@ from pathlib import Path
 
 import build_cost
 import command
+import compile_time
 import fetch
 import measure
 import report
@@ -97,7 +98,7 @@ def choose_suites(options: argparse.Namespace) -> list[Suite]:
     return [available[name] for name in names if name in available]
 
 
-def run_suite(tools: Toolchain, suite: Suite, schema: Schema,
+def run_suite(tools: Toolchain, suite: Suite, schemas: dict[str, Schema],
               options: argparse.Namespace) -> None:
     filters = [options.row, options.input, options.side]
     partial = "-filtered" if any(filters) else ""
@@ -105,8 +106,10 @@ def run_suite(tools: Toolchain, suite: Suite, schema: Schema,
     results = measure.Results(suite.name, setting.describe(tools))
     if suite.name == "build-cost":
         results.figures = build_cost.figures(
-            tools, schema, suite.programs[0].files[0].path,
+            tools, schemas["corpus"], suite.programs[0].files[0].path,
             with_peer=bool(re.search(options.side, "libprotobuf")))
+    elif suite.name == "compile-time":
+        results.figures = compile_time.figures(tools, schemas, options.row)
     elif suite.name == "command":
         results.figures = command.figures(tools, suite.schemas[0].sources[0],
                                           suite.programs[0].files)
@@ -165,7 +168,7 @@ def main() -> None:
         tools.compile(targets, options.jobs)
     if not options.build_only:
         for suite in chosen:
-            run_suite(tools, suite, schemas[suite.schemas[0].name], options)
+            run_suite(tools, suite, schemas, options)
 
 
 if __name__ == "__main__":

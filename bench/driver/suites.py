@@ -100,6 +100,14 @@ def shapes() -> Suite:
     return Suite("shapes", [schemas], [Program("shapes")], repetitions=3)
 
 
+def compile_time() -> Suite:
+    shipped = ROOT / "tools/schemas"
+    return Suite("compile-time", [
+        SchemaSet("saved_model", [shipped / "tensorflow/core/protobuf/saved_model.proto"],
+                  ["tensorflow.SavedModel"], import_paths=[shipped]),
+        SchemaSet("network", [BENCH / "build_cost/network.proto"], ["network.Net"])], [])
+
+
 def programs_by_type(schemas: SchemaSet, files: list[File], parts: Parts,
                      choice: Choice) -> list[Program]:
     by_type: dict[str, list[File]] = {}
@@ -169,13 +177,14 @@ def with_corpus(folder: Path, owning: Suite, choice: Choice) -> list[Suite]:
 
 
 NAMES = ["five", "corpus", "mutable", "packed", "tasks", "memory", "formats",
-         "run-time", "command", "calls", "compressed", "shapes", "build-cost"]
+         "run-time", "command", "calls", "compressed", "shapes", "build-cost",
+         "compile-time"]
 
 
 def available(choice: Choice) -> dict[str, Suite]:
     """The suites that can run here, with the programs that are chosen."""
     owning = mutable(choice)
-    suites = [five(choice), owning, packed(), shapes()]
+    suites = [five(choice), owning, packed(), shapes(), compile_time()]
     if folder := os.environ.get("WIRESPAN_CORPUS"):
         suites += with_corpus(Path(folder).resolve(), owning, choice)
     return {suite.name: suite for suite in suites}
