@@ -13,7 +13,7 @@ namespace differential {
 namespace {
 
 namespace pb = google::protobuf;
-using Field = pb::FieldDescriptorProto;
+using FieldProto = pb::FieldDescriptorProto;
 
 /// In the order of import. Without editions, the last is proto2 too.
 enum Level : std::uint8_t { three, two, top };
@@ -25,8 +25,8 @@ struct Plan {
   bool compiled;
 };
 
-bool is_number(const Field& field) {
-  return field.type() < Field::TYPE_STRING || field.type() > Field::TYPE_BYTES;
+bool is_number(const FieldProto& field) {
+  return field.type() < FieldProto::TYPE_STRING || field.type() > FieldProto::TYPE_BYTES;
 }
 
 class FileMaker {
@@ -80,10 +80,10 @@ class FileMaker {
       number += 1 + (dice_.one_in(6) ? below(std::size_t{1} << below(23)) : 0);
       if (number >= 19000 && number < 20000) number += 1000;
       if (number >= 900 && number < 903) number += 3;  // `random_wire` gives these any bytes.
-      Field& field = *message.add_field();
+      FieldProto& field = *message.add_field();
       field.set_name("f" + std::to_string(i));
       field.set_number(number);
-      field.set_label(Field::LABEL_OPTIONAL);
+      field.set_label(FieldProto::LABEL_OPTIONAL);
       const bool in_oneof = i >= oneof_start && i < oneof_end;
       if (i < links) {
         hold_message(field, static_cast<std::size_t>(i));
@@ -99,7 +99,7 @@ class FileMaker {
       in_oneof ? field.set_oneof_index(0) : set_label(field);
       if (has_features()) set_features(field);
     }
-    for (Field& field : *message.mutable_field()) {
+    for (FieldProto& field : *message.mutable_field()) {
       if (!field.proto3_optional()) continue;
       field.set_oneof_index(message.oneof_decl_size());
       message.add_oneof_decl()->set_name("_" + field.name());
@@ -110,84 +110,85 @@ class FileMaker {
     return dice_.one_in(3) ? dice_.below(level_ + 1U) : std::size_t{level_};
   }
 
-  void set_type(Field& field) {
+  void set_type(FieldProto& field) {
     const auto type =
-        dice_.one_in(4) ? Field::TYPE_MESSAGE : static_cast<Field::Type>(1 + below(18));
-    field.set_type(type == Field::TYPE_GROUP ? Field::TYPE_ENUM : type);
-    if (field.type() == Field::TYPE_ENUM) field.set_type_name(scope_of(some_level()) + "Kind");
-    if (type == Field::TYPE_MESSAGE) hold_message(field, some_level());
+        dice_.one_in(4) ? FieldProto::TYPE_MESSAGE : static_cast<FieldProto::Type>(1 + below(18));
+    field.set_type(type == FieldProto::TYPE_GROUP ? FieldProto::TYPE_ENUM : type);
+    if (field.type() == FieldProto::TYPE_ENUM) field.set_type_name(scope_of(some_level()) + "Kind");
+    if (type == FieldProto::TYPE_MESSAGE) hold_message(field, some_level());
   }
 
-  void hold_message(Field& field, std::size_t level) {
+  void hold_message(FieldProto& field, std::size_t level) {
     const std::size_t index = plan_.compiled ? current_ : dice_.below(plan_.messages_each);
-    field.set_type(Field::TYPE_MESSAGE);
+    field.set_type(FieldProto::TYPE_MESSAGE);
     field.set_type_name(scope_of(level) + "M" + std::to_string(index));
   }
 
-  pb::DescriptorProto& nest(Field& field, pb::DescriptorProto& owner, const char* suffix) {
+  pb::DescriptorProto& nest(FieldProto& field, pb::DescriptorProto& owner, const char* suffix) {
     pb::DescriptorProto& nested = *owner.add_nested_type();
     nested.set_name("F" + field.name().substr(1) + suffix);
     field.set_type_name(scope_of(level_) + owner.name() + "." + nested.name());
     return nested;
   }
 
-  void hold_group(Field& field, pb::DescriptorProto& owner) {
-    field.set_type(Field::TYPE_GROUP);
+  void hold_group(FieldProto& field, pb::DescriptorProto& owner) {
+    field.set_type(FieldProto::TYPE_GROUP);
     add_fields(nest(field, owner, ""), false);
   }
 
-  void hold_map(Field& field, pb::DescriptorProto& owner) {
-    constexpr Field::Type keys[] = {Field::TYPE_STRING, Field::TYPE_STRING,   Field::TYPE_INT32,
-                                    Field::TYPE_INT64,  Field::TYPE_UINT32,   Field::TYPE_UINT64,
-                                    Field::TYPE_SINT32, Field::TYPE_SINT64,   Field::TYPE_FIXED32,
-                                    Field::TYPE_BOOL,   Field::TYPE_SFIXED32, Field::TYPE_SFIXED64};
-    field.set_type(Field::TYPE_MESSAGE);
-    field.set_label(Field::LABEL_REPEATED);
+  void hold_map(FieldProto& field, pb::DescriptorProto& owner) {
+    constexpr FieldProto::Type keys[] = {
+        FieldProto::TYPE_STRING, FieldProto::TYPE_STRING,   FieldProto::TYPE_INT32,
+        FieldProto::TYPE_INT64,  FieldProto::TYPE_UINT32,   FieldProto::TYPE_UINT64,
+        FieldProto::TYPE_SINT32, FieldProto::TYPE_SINT64,   FieldProto::TYPE_FIXED32,
+        FieldProto::TYPE_BOOL,   FieldProto::TYPE_SFIXED32, FieldProto::TYPE_SFIXED64};
+    field.set_type(FieldProto::TYPE_MESSAGE);
+    field.set_label(FieldProto::LABEL_REPEATED);
     pb::DescriptorProto& entry = nest(field, owner, "Entry");
     entry.mutable_options()->set_map_entry(true);
     for (const char* const name : {"key", "value"}) {
-      Field& part = *entry.add_field();
+      FieldProto& part = *entry.add_field();
       part.set_name(name);
       part.set_number(entry.field_size());
-      part.set_label(Field::LABEL_OPTIONAL);
+      part.set_label(FieldProto::LABEL_OPTIONAL);
       part.number() == 1 ? part.set_type(keys[dice_.below(std::size(keys))]) : set_type(part);
     }
   }
 
-  static bool may_be_required(const Field& field) {
-    return field.type() != Field::TYPE_MESSAGE || field.type_name().starts_with(".three");
+  static bool may_be_required(const FieldProto& field) {
+    return field.type() != FieldProto::TYPE_MESSAGE || field.type_name().starts_with(".three");
   }
 
-  void set_label(Field& field) {
+  void set_label(FieldProto& field) {
     if (dice_.one_in(3)) {
-      field.set_label(Field::LABEL_REPEATED);
+      field.set_label(FieldProto::LABEL_REPEATED);
       if (is_number(field) && !has_features() && dice_.one_in(2))
         field.mutable_options()->set_packed(is_proto2());
     } else if (level_ == three) {
       if (dice_.one_in(4)) field.set_proto3_optional(true);
     } else {
       if (is_proto2() && may_be_required(field) && dice_.one_in(10))
-        field.set_label(Field::LABEL_REQUIRED);
-      if (field.type() == Field::TYPE_BOOL || !dice_.one_in(3)) return;
-      if (field.type() == Field::TYPE_ENUM) field.set_default_value("V2");
+        field.set_label(FieldProto::LABEL_REQUIRED);
+      if (field.type() == FieldProto::TYPE_BOOL || !dice_.one_in(3)) return;
+      if (field.type() == FieldProto::TYPE_ENUM) field.set_default_value("V2");
       if (!field.has_type_name()) field.set_default_value("017");
     }
   }
 
-  void set_features([[maybe_unused]] Field& field) {
+  void set_features([[maybe_unused]] FieldProto& field) {
 #if HAS_EDITIONS
     using Set = pb::FeatureSet;
     const auto features = [&]() -> Set& { return *field.mutable_options()->mutable_features(); };
-    if (field.type() == Field::TYPE_MESSAGE && dice_.one_in(3))
+    if (field.type() == FieldProto::TYPE_MESSAGE && dice_.one_in(3))
       features().set_message_encoding(Set::DELIMITED);
-    if (field.type() == Field::TYPE_STRING && dice_.one_in(2))
+    if (field.type() == FieldProto::TYPE_STRING && dice_.one_in(2))
       features().set_utf8_validation(Set::NONE);
-    if (field.label() == Field::LABEL_REPEATED) {
+    if (field.label() == FieldProto::LABEL_REPEATED) {
       if (is_number(field) && dice_.one_in(2))
         features().set_repeated_field_encoding(Set::EXPANDED);
     } else if (!field.has_oneof_index()) {
       const bool needs_presence = field.has_default_value() ||
-                                  field.type() == Field::TYPE_MESSAGE ||
+                                  field.type() == FieldProto::TYPE_MESSAGE ||
                                   field.type_name() == ".two.Kind";
       if (may_be_required(field) && dice_.one_in(10)) {
         features().set_field_presence(Set::LEGACY_REQUIRED);

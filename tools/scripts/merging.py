@@ -56,6 +56,8 @@ class Merged:
 
     def origin(self, line: int) -> str:
         """A line of the merged text, as `source:line`."""
+        if not self.starts:
+            return f"the list of headers:{line}"
         start, source = max((pair for pair in self.starts if pair[0] < line),
                             default=self.starts[0])
         return f"{source}:{line - start}"

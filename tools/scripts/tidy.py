@@ -1,7 +1,8 @@
 """Runs clang-tidy on the checkout's sources that a CMake build compiles.
 
-Most of its time goes to the headers that all sources share, so sources are
-checked in merged groups. Those that do not compile together are split up.
+Most of its time goes to the headers and templates that a folder's sources
+share, so each folder is checked as one merged source: run-clang-tidy takes
+twice as long. If they do not compile together, each is checked alone.
 A clean verdict is remembered by the contents of everything that it rests on.
 With WIRESPAN_ALL=1 the tests and the benchmark get the slowest checks too.
 
@@ -19,16 +20,17 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from merging import Merged, isolated
+from merging import Merged
 
 ROOT = Path(__file__).resolve().parents[2]
 TIDY = "clang-tidy-19"
 VERDICTS = Path(os.environ.get("WIRESPAN_CACHE", ROOT / "build")) / "tidy"
-LARGEST_GROUP = 20
-ERROR = re.compile(r"^(\S+?):\d+:\d+: (?:fatal )?error: .*", re.MULTILINE)
+# Merging alone can raise these, and the compilers give them in the builds.
+QUIET = ["-Wno-shadow", "-Wno-unused", "-Wno-return-type",
+         "-Wno-unknown-warning-option", "-Wno-invalid-pch"]
 
 Flags = list[tuple[str, ...]]
 
@@ -36,10 +38,9 @@ Flags = list[tuple[str, ...]]
 @dataclass(frozen=True)
 class Group:
     name: str
-    sources: dict[Path, Flags]
+    sources: list[Path]
+    flags: list[str]
     config: Path
-    with_library: bool = False  # every header of it is included
-    plain: frozenset[Path] = frozenset()  # these get no namespace of their own
 
 
 def flags_of(command: str) -> Flags:
@@ -63,28 +64,35 @@ def sources_of(build: Path) -> dict[Path, Flags]:
     return dict(sorted(found.items()))
 
 
+def group(name: str, paths: list[Path], flags: list[Flags]) -> Group:
+    strict = (not name.startswith(("tests", "bench"))
+              or os.environ.get("WIRESPAN_ALL") == "1")
+    every = dict.fromkeys(flag for own in flags for flag in own)
+    return Group(name, paths, [word for flag in every for word in flag] + QUIET,
+                 ROOT / (".clang-tidy" if strict else "tests/.clang-tidy"))
+
+
 def groups_of(sources: dict[Path, Flags]) -> list[Group]:
     groups = []
-    for top in sorted({path.relative_to(ROOT).parts[0] for path in sources}):
-        paths = [path for path in sources if path.is_relative_to(ROOT / top)]
-        strict = top == "tools" or os.environ.get("WIRESPAN_ALL") == "1"
-        config = ROOT / (".clang-tidy" if strict else "tests/.clang-tidy")
-        count = -(-len(paths) // LARGEST_GROUP)
-        for i in range(count):
-            part = paths[len(paths) * i // count:len(paths) * (i + 1) // count]
-            groups.append(Group(f"{top}-{i + 1}",
-                                {path: sources[path] for path in part},
-                                config, top == "tools" and i == 0))
+    for folder in sorted({path.parent for path in sources}):
+        paths = [path for path in sources if path.parent == folder]
+        groups.append(group("-".join(folder.relative_to(ROOT).parts), paths,
+                            [sources[path] for path in paths]))
+    if tools := [flags for path, flags in sources.items()
+                 if path.is_relative_to(ROOT / "tools")]:
+        groups.append(group("library", [], tools))
     return groups
 
 
-def merge(group: Group) -> Merged:
+def merge(sources: list[Path]) -> Merged:
+    """With no sources, it includes every header of the library."""
     merged = Merged()
-    for source in group.sources:
-        merged.add(source, len(group.sources) > 1
-                   and source not in group.plain)
-    if group.with_library:
-        merged.text += "#define MERGED_LIBRARY\n" + "".join(
+    for source in sources:
+        # What a header declares must be defined in that header's namespace.
+        defines = source.with_suffix(".hpp").exists()
+        merged.add(source, isolate=len(sources) > 1 and not defines)
+    if not sources:
+        merged.text = "".join(
             f'#include "{header}"\n'
             for header in sorted((ROOT / "include").rglob("*.hpp"))
             if ".wirespan." not in header.name)
@@ -109,75 +117,34 @@ def fingerprint(source: Path, flags: list[str], config: Path) -> str:
     return total.hexdigest()
 
 
-def regroup(group: Group, blamed: set[Path]) -> list[Group]:
-    """What to try next, after errors in these sources.
-
-    They lose their namespaces, and then they leave the group. If that cannot
-    help, the group is halved.
-    """
-    paths = list(group.sources)
-    texts = [path.read_text() for path in paths
-             if path in blamed - group.plain]
-    if any(isolated(text, "own") != text for text in texts):
-        return [replace(group, plain=group.plain | blamed)]
-    first = [path for path in paths if path not in blamed]
-    if len(first) in (0, len(paths)):
-        first = paths[:len(paths) // 2]
-    rest = [path for path in paths if path not in first]
-    return [replace(group, name=group.name + letter,
-                    sources={path: group.sources[path] for path in part},
-                    with_library=group.with_library and part is first)
-            for letter, part in (("a", first), ("b", rest))]
-
-
-def is_clean(build: Path, group: Group) -> bool:
-    merged = merge(group)
-    source = build / "tidy" / f"{group.name}.cpp"
+def is_clean(build: Path, checked: Group) -> bool:
+    merged = merge(checked.sources)
+    source = build / "tidy" / f"{checked.name}.cpp"
     source.write_text(merged.text)
-    every = dict.fromkeys(flag for own in group.sources.values()
-                          for flag in own)
-    flags = [word for flag in every for word in flag]
-    flags += ["-Wno-unknown-warning-option", "-Wno-invalid-pch"]
-    if len(group.sources) > 1:  # Merging alone can raise these.
-        flags += ["-Wno-shadow", "-Wno-unused", "-Wno-return-type"]
-    title = f"{group.name} ({len(group.sources)} files)"
-    verdict = VERDICTS / fingerprint(source, flags, group.config)
+    verdict = VERDICTS / fingerprint(source, checked.flags, checked.config)
     if verdict.exists():
-        print(f"{title}: unchanged", flush=True)
+        print(f"{checked.name}: unchanged", flush=True)
         return True
 
-    def run(*command: str | Path) -> tuple[bool, str]:
-        done = subprocess.run(command, text=True, stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT, check=False)
-        return done.returncode == 0, re.sub(
-            rf"{re.escape(str(source))}:(\d+)",
-            lambda found: merged.origin(int(found[1])), done.stdout)
-
     start = time.monotonic()
-    alone = len(group.sources) == 1
-    # Precompiling finds a clash of names soon, as it leaves templates aside.
-    clean, report = (True, "") if alone else run(
-        "clang++-19", *flags, "-w", "-ferror-limit=0", "-x", "c++-header",
-        "-fno-pch-instantiate-templates", "-D__clang_analyzer__", source,
-        "-o", os.devnull)
-    compiles = clean
-    if compiles:
-        clean, report = run(TIDY, "--quiet", f"--config-file={group.config}",
-                            source, "--", *flags)
-        compiles = "[clang-diagnostic-" not in report
-    title += f": {time.monotonic() - start:.0f} s"
-    if clean:
+    done = subprocess.run(
+        [TIDY, "--quiet", f"--config-file={checked.config}", source, "--", *checked.flags],
+        text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    title = f"{checked.name}: {time.monotonic() - start:.0f} s"
+    if done.returncode == 0:
         print(title, flush=True)
         verdict.touch()
-    elif compiles or alone:
+        return True
+    report = re.sub(rf"{re.escape(str(source))}:(\d+)",
+                    lambda found: merged.origin(int(found[1])), done.stdout)
+    clash = re.search(r".*\[clang-diagnostic-.*", report)
+    if not clash or len(checked.sources) <= 1:
         print(f"{title}\n{report}", flush=True)
-    else:
-        errors = {Path(error[1]): error[0] for error in ERROR.finditer(report)}
-        print(f"{title}, to be tried in another way, as merged it gave:",
-              *errors.values(), sep="\n  ", flush=True)
-        return all([is_clean(build, part)
-                    for part in regroup(group, set(errors))])
-    return clean
+        return False
+    print(f"{title}, to be checked file by file, as merged it gave:\n  {clash[0]}", flush=True)
+    return all([is_clean(build, Group(f"{checked.name}-{path.stem}", [path],
+                                      checked.flags, checked.config))
+                for path in checked.sources])
 
 
 def main() -> int:
