@@ -13,14 +13,16 @@ permissions:
 
 jobs:
   checks:
-    # Both commands include the demo's test.
     name: ${{ matrix.command }}
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 180
     strategy:
+      fail-fast: false
       matrix:
         command:
+          - tools/dev corpus
+          # Each of these includes the demo's test.
           - ${{ (github.event_name == 'push' || github.event_name == 'pull_request') && '.ci/run' || 'tools/dev all' }}
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates git npm

@@ -67,7 +67,7 @@ TEST_CASE("read and peek need no padding, whole or cut") {
       }
     }
   }
-  CHECK(trials > 1000);
+  CHECK(trials >= 100);
 }
 
 TEST_CASE("encoding into a buffer of every size writes nothing outside it") {

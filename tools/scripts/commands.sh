@@ -73,6 +73,16 @@ dev_test() {
   [[ -n ${WIRESPAN_CORPUS:-} ]] || say "the corpus tests were skipped: WIRESPAN_CORPUS is not set"
 }
 
+# The other tests of the corpus read files that are not public.
+dev_corpus() {
+  need_suite git zstd
+  step "fetch the files" bench/run fetch --debian "$WIRESPAN_CACHE/files"
+  export WIRESPAN_CORPUS=$WIRESPAN_CACHE/files/corpus WIRESPAN_PUBLIC_FILES_ONLY=1
+  configure_suite test
+  step "build the tests of real files" cmake --build --preset test --target corpus_test
+  ctest --preset test -R '^corpus_test'
+}
+
 dev_optimized() {
   need_suite
   configure_suite test

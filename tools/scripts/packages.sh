@@ -27,7 +27,7 @@ need() {
 }
 
 need_suite() {
-  need g++ cmake ninja-build pkgconf python3 catch2 libabsl-dev libsimdjson-dev zlib1g-dev \
+  need g++ lld cmake ninja-build pkgconf python3 catch2 libabsl-dev libsimdjson-dev zlib1g-dev \
     libcli11-dev libgmock-dev protobuf-compiler libprotobuf-dev libgrpc++-dev \
     libprotoc-dev protobuf-compiler-grpc "$@"
 }

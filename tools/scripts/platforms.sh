@@ -36,6 +36,7 @@ run_platform() {
     s390x) run_subset "$1" g++-s390x-linux-gnu qemu-user ;;
     old-x86) run_on_old_x86 ;;
     libcxx) run_subset "$1" clang-19 libc++-19-dev libc++abi-19-dev ;;
+    clang16) run_subset "$1" clang-16 ;;
     tsan) run_subset "$1" clang-19 libclang-rt-19-dev ;;
     mingw)
       need g++-mingw-w64-x86-64-posix
@@ -50,7 +51,7 @@ run_platform() {
 }
 
 dev_platforms() {
-  (($#)) || set -- aarch64 armhf s390x old-x86 libcxx tsan mingw cortex-m
+  (($#)) || set -- aarch64 armhf s390x old-x86 libcxx clang16 tsan mingw cortex-m
   build_plugin
   local platform
   for platform in "$@"; do step "$platform" run_platform "$platform"; done
