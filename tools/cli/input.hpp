@@ -2,7 +2,7 @@
 #pragma once
 
 #include <functional>
-#include <wirespan/internal/adapters/zlib_streams.hpp>
+#include <wirespan/zlib.hpp>
 
 #include "open_file.hpp"
 #include "options.hpp"

@@ -1,7 +1,7 @@
 // Standard output, or a file that is replaced only once all has been written.
 #pragma once
 
-#include <wirespan/internal/adapters/zlib_streams.hpp>
+#include <wirespan/zlib.hpp>
 
 #include "draft.hpp"
 #include "options.hpp"

@@ -3,8 +3,8 @@
 #include <absl/strings/ascii.h>
 
 #include <filesystem>
-#include <wirespan/internal/adapters/zlib_streams.hpp>
-#include <wirespan/internal/io/framing.hpp>
+#include <wirespan/records.hpp>
+#include <wirespan/zlib.hpp>
 
 #include "failure.hpp"
 

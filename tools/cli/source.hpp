@@ -1,7 +1,7 @@
 // The messages of an input, one by one, whatever its format and framing.
 #pragma once
 
-#include <wirespan/internal/io/framing.hpp>
+#include <wirespan/records.hpp>
 
 #include "failure.hpp"
 #include "input.hpp"
