@@ -31,9 +31,10 @@ class GrpcReflection {
   GrpcReflection& operator=(const GrpcReflection&) = delete;
   ~GrpcReflection() = default;
 
-  /// Takes a copy of what `protoc --include_imports -o` wrote, or of several such sets end to end,
-  /// in place of any before it. `services` are the full names to list: by default, all in the set.
-  /// Call it before the server starts. A failure is `INVALID_ARGUMENT`, and changes nothing.
+  /// Takes a copy of what `protoc --include_imports -o` wrote, in place of any before it. Several
+  /// sets may be joined end to end, and may share files that declare the same. `services` are the
+  /// full names to list: by default, all in the set. Call it before the server starts. A failure is
+  /// `INVALID_ARGUMENT`, and changes nothing.
   template <class Input = Bytes>
     requires std::convertible_to<const Input&, Bytes>
   [[nodiscard]] grpc::Status load(const Input& descriptor_set,
@@ -41,12 +42,11 @@ class GrpcReflection {
     auto loaded = std::make_unique<Schemas>();
     loaded->set = std::string_view(Bytes(descriptor_set));
     const std::string problem = loaded->index.load(loaded->set);
-    if (!problem.empty()) return {grpc::StatusCode::INVALID_ARGUMENT, problem};
+    if (!problem.empty()) return invalid(problem);
     const std::set<std::string>& declared = loaded->index.services();
     if (services.empty()) services.assign(declared.begin(), declared.end());
     for (const std::string& name : services) {
-      if (!declared.contains(name))
-        return {grpc::StatusCode::INVALID_ARGUMENT, "the descriptor set has no service " + name};
+      if (!declared.contains(name)) return invalid("the descriptor set has no service " + name);
     }
     loaded->listed = std::move(services);
     schemas_ = std::move(loaded);
@@ -75,13 +75,18 @@ class GrpcReflection {
     }
   };
 
+  static grpc::Status invalid(const std::string& problem) {
+    return {grpc::StatusCode::INVALID_ARGUMENT, detail::printable(problem)};
+  }
+
   /// The response refers to the request, the arena and the set.
   Response answer(const Request& request, Arena& arena) const {
     namespace protocol = detail::reflection;
     const detail::SymbolIndex& index = schemas_->index;
     Response response{.valid_host = request.host, .original_request = &request};
     const auto refuse = [&](grpc::StatusCode code, const std::string& reason) {
-      response.error_response = arena.make(protocol::Refusal{code, arena.copy(reason)});
+      response.error_response =
+          arena.make(protocol::Refusal{code, arena.copy(detail::printable(reason))});
     };
     const auto send = [&](const detail::SymbolIndex::File* file, const std::string& wanted) {
       if (file == nullptr) return refuse(grpc::StatusCode::NOT_FOUND, "there is no " + wanted);
@@ -104,8 +109,10 @@ class GrpcReflection {
     } else if (request.all_extension_numbers_of_type.has_value()) {
       const std::string name(request.all_extension_numbers_of_type());
       const auto* const all = index.extensions_of(name);
-      if (all == nullptr)
-        return refuse(grpc::StatusCode::NOT_FOUND, "there is no message " + name), response;
+      if (all == nullptr) {
+        refuse(grpc::StatusCode::NOT_FOUND, "there is no message " + name);
+        return response;
+      }
       std::vector<std::int32_t> numbers;
       for (const auto& extension : *all) numbers.push_back(extension.first);
       response.all_extension_numbers_response =

@@ -127,12 +127,11 @@ int count_equal_records(std::string_view file, wirespan::Framing framing) {
   return equal;
 }
 
-template <class Request>
-concept Callable = requires(grpc::Channel& channel, grpc::ClientContext& context, Request request,
-                            Owned<tf::RecvTensorResponse> response) {
-  wirespan::grpc_call(channel, recv_tensor, context, request, response);
-};
-static_assert(Callable<Owned<tf::RecvTensorRequest>> && !Callable<tf::RecvTensorRequest>);
+template <class Response>
+concept Receives = requires(wirespan::GrpcStub stub, grpc::ClientContext& context,
+                            Response response) { stub.call(recv_tensor, context, {}, response); };
+static_assert(Receives<Owned<tf::RecvTensorResponse>>);
+static_assert(!Receives<tf::RecvTensorResponse>);
 
 }
 
@@ -193,15 +192,16 @@ TEST_CASE("a wirespan client calls a stock server") {
   CHECK(response->send_start_micros == 7);
   CHECK((response->tensor().tensor_content == "edge_1" + *take_tensor("")));
 
+  const wirespan::GrpcStub stub(channel);
   grpc::ClientContext compressed;
   compressed.set_compression_algorithm(GRPC_COMPRESS_GZIP);
   request->step_id = 8;
-  REQUIRE(wirespan::grpc_call(*channel, recv_tensor, compressed, request, response).ok());
+  REQUIRE(stub.call(recv_tensor, compressed, request, response).ok());
   CHECK(response->send_start_micros == 8);
 
   grpc::ClientContext unused;
   request->rendezvous_key = "\xff";
-  CHECK(wirespan::grpc_call(*channel, recv_tensor, unused, request, response).error_message() ==
+  CHECK(stub.call(recv_tensor, unused, request, response).error_message() ==
         "cannot encode the request: invalid UTF-8, in rendezvous_key");
 }
 
@@ -210,7 +210,8 @@ TEST_CASE("a malformed response is an error that names its cause") {
       [](const auto&, grpc::ByteBuffer& response) { response = raw("\x10\x01\x0a\x05"); });
   grpc::ClientContext context;
   Owned<tf::RecvTensorResponse> response;
-  CHECK(wirespan::grpc_call(*server.channel, recv_tensor, context, {}, response).error_message() ==
+  const wirespan::GrpcStub stub(server.channel);
+  CHECK(stub.call(recv_tensor, context, {}, response).error_message() ==
         "cannot decode the response: truncated message at byte 2, in tensor");
   CHECK(!response->is_dead);
 }

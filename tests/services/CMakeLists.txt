@@ -15,8 +15,9 @@ target_link_libraries(tally_stock PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 
 # The stock reflection service is linked, to show that it gives way.
 wirespan_add_test(services_test UNITY
-  SOURCES calls_test.cpp manual_test.cpp reacting.cpp stock.cpp waiting.cpp
-  LIBRARIES tally_schemas tally_stock gRPC::grpc++_reflection)
+  SOURCES calls_test.cpp client_orders_test.cpp interceptors_test.cpp manual_test.cpp
+          reflection_test.cpp server_orders_test.cpp reacting.cpp stock.cpp waiting.cpp
+  LIBRARIES tally_schemas tally_stock gRPC::grpc++_reflection ${CMAKE_DL_LIBS})
 target_link_options(services_test PRIVATE LINKER:--no-as-needed)
 wirespan_add_descriptor_set(services_test tally.binpb IMPORT_DIRS ${here} PROTOS ${here}/tally.proto)
 set_property(TEST services_test APPEND PROPERTY ENVIRONMENT GRPCURL=${WIRESPAN_GRPCURL})

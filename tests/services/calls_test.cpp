@@ -9,17 +9,10 @@ namespace services {
 namespace {
 
 using namespace std::chrono_literals;
-using Code = grpc::StatusCode;
 
 constexpr MakeService servers[] = {stock_service, waiting_service, reacting_service};
 constexpr Client clients[] = {stock_client, waiting_client, reacting_client};
 constexpr Method methods[] = {Method::twice, Method::count, Method::sum, Method::chat};
-
-/// The limit is only there to end a test that has failed.
-bool comes_true(const std::function<bool()>& condition) {
-  for (int turn = 0; turn < 60'000 && !condition(); ++turn) std::this_thread::sleep_for(1ms);
-  return condition();
-}
 
 struct Scene {
   explicit Scene(MakeService make)

@@ -55,7 +55,8 @@ TEST_CASE("the manual's client calls the manual's server") {
   for (Owned<Note> note; stream.read(note);) sum += note->number;
   const grpc::Status end = stream.finish();
   // [/client]
-  CHECK((status.ok() && end.ok()));
+  CHECK(status.ok());
+  CHECK(end.ok());
   CHECK(sum == 28);
   grpc::ClientContext third;
   CHECK(stock_client({channel, third, Method::chat, {{1}, {2}}}).responses ==
@@ -76,6 +77,30 @@ TEST_CASE("a stock service and wirespan's share a server") {
     REQUIRE(wirespan::GrpcStub(loopback.channel).call(method, context, {.number = 1}, reply).ok());
     CHECK(reply.number == expected);
   }
+}
+
+TEST_CASE("a method's options limit what is sent and what is received") {
+  using Nested = wirespan::detail::reflection::Request;
+  using Echo = wirespan::GrpcMethod<Nested, Nested>;
+  wirespan::GrpcService service;
+  service.add(Echo{"/a.B/Echo"}, [](auto&, const Owned<Nested>& request, Owned<Nested>& reply) {
+    reply = request;
+    return grpc::Status::OK;
+  });
+  const Loopback loopback(grpc::ServerBuilder().RegisterService(&service));
+  const auto failure_of = [&](const Echo& method) {
+    const wirespan::detail::reflection::ExtensionKey inner{.extension_number = 1};
+    grpc::ClientContext context;
+    Owned<Nested> reply;
+    return wirespan::GrpcStub(loopback.channel)
+        .call(method, context, {.file_containing_extension = &inner}, reply)
+        .error_message();
+  };
+  CHECK(failure_of({.path = "/a.B/Echo"}).empty());
+  CHECK(failure_of({.path = "/a.B/Echo", .decode_options = {.max_depth = 0}})
+            .starts_with("cannot decode the response: nesting past"));
+  CHECK(failure_of({.path = "/a.B/Echo", .encode_options = {.max_depth = 0}})
+            .starts_with("cannot encode the request: nesting past"));
 }
 
 TEST_CASE("gRPC's own asynchronous client survives a message that cannot be encoded") {

@@ -28,20 +28,13 @@ constexpr bool is_accepted =
     requires(wirespan::GrpcService service, Handler handler) { service.add(once, handler); };
 static_assert(!is_accepted<decltype(backward)>);
 
-template <class Handler>
-constexpr bool loses_response =
-    wirespan::detail::HandlerShape<Handler, Empty, Duration, GrpcKind::unary>::deserves_warning;
 constexpr auto forwarding = [](auto&&, auto&&, auto&&) { return grpc::Status::OK; };
 constexpr auto copying_by_name = [](grpc::ServerContext&, const Owned<Empty>&, Owned<Duration>) {
   return grpc::Status::OK;
 };
-static_assert(loses_response<decltype(copying)> && loses_response<decltype(copying_by_name)> &&
-              !loses_response<decltype(forwarding)>);
-
-static_assert(
-    !wirespan::detail::HandlerShape<decltype([](auto&, auto&, auto) { return grpc::Status::OK; }),
-                                    Empty, Duration, GrpcKind::client_streaming>::fits);
-
+static_assert(!is_accepted<decltype(copying)>);
+static_assert(!is_accepted<decltype(copying_by_name)>);
+static_assert(is_accepted<decltype(forwarding)>);
 // NOLINTEND(performance-unnecessary-value-param)
 
 [[maybe_unused]] void add_methods(wirespan::GrpcService& service) {
@@ -56,8 +49,9 @@ static_assert(
   service.add(often, unary);
   // says: A unary handler is Status(ServerContext&
   service.add(once, backward);
-  // says: this handler takes its response by value
-  service.add(once, copying);
+  // says: the handler of a client-streaming method is
+  service.add(wirespan::GrpcMethod<Empty, Duration, GrpcKind::client_streaming>{"/a.B/Many"},
+              [](auto&, auto&, auto) { return grpc::Status::OK; });
   // says: on_write_done if it streams responses
   service.add_reactor<Silent>();
   // says: add_reactor takes a class that derives publicly from

@@ -4,11 +4,22 @@
 #include <grpcpp/grpcpp.h>
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <string>
+#include <thread>
 #include <vector>
 
 namespace services {
+
+using Code = grpc::StatusCode;
+
+/// The limit is only there to end a test that has failed.
+inline bool comes_true(const std::function<bool()>& condition) {
+  for (int turn = 0; turn < 60'000 && !condition(); ++turn)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  return condition();
+}
 
 enum class Method : std::uint8_t { twice, count, sum, chat };
 

@@ -7,9 +7,7 @@
 #include "../io/pinned.hpp"
 #include "../schema/introspect.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// A slice keeps all of gRPC's read buffer alive, so a payload below this size is copied out of it.
 inline constexpr std::size_t smallest_kept_slice = std::size_t{32} << 10;
@@ -91,38 +89,32 @@ Result<grpc::ByteBuffer> encode_to_shared_slices(std::shared_ptr<const T> messag
       [&](Bytes payload) { slices.share(payload, source); }));
 }
 
-}
-
-/// Decodes a payload: in place if it is one slice of 32 KiB or more, and otherwise from one copy.
-/// An `Owned` holds its own reference to the bytes and pins them.
-template <detail::Decodable M>
-Result<detail::Kept<M>> decode_byte_buffer(const grpc::ByteBuffer& buffer,
-                                           const DecodeOptions& options = {}) {
+/// What `decode_byte_buffer` does.
+template <Decodable M>
+Result<Kept<M>> from_payload(const grpc::ByteBuffer& buffer, const DecodeOptions& options) {
   // On the heap, because a tiny slice has its bytes inside the object.
   const auto slice = std::make_shared<grpc::Slice>();
-  const bool may_refer = detail::Owning<M> || buffer.Length() >= detail::smallest_kept_slice;
+  const bool may_refer = Owning<M> || buffer.Length() >= smallest_kept_slice;
   if (!(may_refer && buffer.TrySingleSlice(slice.get()).ok()) &&
       !buffer.DumpToSingleSlice(slice.get()).ok()) {
     return Error(ErrorCode::io_failure, {.hint = "the call has no payload that gRPC can read"});
   }
-  return detail::decode_pinned<M>(slice, Bytes(slice->begin(), slice->size()), options);
+  return decode_pinned<M>(slice, Bytes(slice->begin(), slice->size()), options);
 }
 
-/// Encodes a copy of a lazy struct or of an owning one, as a payload that may outlive it.
-template <detail::Decodable M>
-Result<grpc::ByteBuffer> encode_to_byte_buffer(const M& message,
-                                               const EncodeOptions& options = {}) {
-  return detail::encode_to_one_slice(message, encoded_size(message, options), options);
+/// What `encode_to_byte_buffer` does. A lazy struct, or an owning one that stays, is copied.
+template <Decodable M>
+Result<grpc::ByteBuffer> to_payload(const M& message, const EncodeOptions& options) {
+  return encode_to_one_slice(message, encoded_size(message, options), options);
 }
 
 /// A pinned payload of `large_payload_size` bytes or more becomes a slice that keeps its owner
 /// alive; all else is copied.
 template <Message M>
-Result<grpc::ByteBuffer> encode_to_byte_buffer(const Owned<M>& message,
-                                               const EncodeOptions& options = {}) {
-  if (!message.has_pins()) return encode_to_byte_buffer(*message, options);
-  detail::Slices slices;
-  return slices.joined(detail::encode_sharing(
+Result<grpc::ByteBuffer> to_payload(const Owned<M>& message, const EncodeOptions& options) {
+  if (!message.has_pins()) return to_payload(*message, options);
+  Slices slices;
+  return slices.joined(encode_sharing(
       message, options, [&](Bytes piece) { slices.copy(piece); },
       [&](Bytes payload, std::shared_ptr<const void> owner) {
         slices.share(payload, std::move(owner));
@@ -132,24 +124,22 @@ Result<grpc::ByteBuffer> encode_to_byte_buffer(const Owned<M>& message,
 /// Where an owning struct is mostly large payloads, they become slices that keep it alive. It must
 /// not change while they last.
 template <class T>
-  requires detail::Owning<std::remove_const_t<T>>
-Result<grpc::ByteBuffer> encode_to_byte_buffer(const std::shared_ptr<T>& message,
-                                               const EncodeOptions& options = {}) {
+  requires Owning<std::remove_const_t<T>>
+Result<grpc::ByteBuffer> to_payload(const std::shared_ptr<T>& message,
+                                    const EncodeOptions& options) {
   WIRESPAN_ASSERT(message != nullptr, "a null pointer was given as a message");
   const Result<std::size_t> size = encoded_size(*message, options);
-  if (!detail::is_worth_sharing(*message, size))
-    return detail::encode_to_one_slice(*message, size, options);
-  return detail::encode_to_shared_slices<std::remove_const_t<T>>(message, options);
+  if (!is_worth_sharing(*message, size)) return encode_to_one_slice(*message, size, options);
+  return encode_to_shared_slices<std::remove_const_t<T>>(message, options);
 }
 
 /// The same for an owning struct that is moved in.
 template <class T>
-  requires std::same_as<T, std::remove_cvref_t<T>> && detail::Owning<T>
-Result<grpc::ByteBuffer> encode_to_byte_buffer(T&& message, const EncodeOptions& options = {}) {
+  requires std::same_as<T, std::remove_cvref_t<T>> && Owning<T>
+Result<grpc::ByteBuffer> to_payload(T&& message, const EncodeOptions& options) {
   const Result<std::size_t> size = encoded_size(message, options);
-  if (!detail::is_worth_sharing(message, size))
-    return detail::encode_to_one_slice(message, size, options);
-  return detail::encode_to_shared_slices<T>(std::make_shared<T>(std::forward<T>(message)), options);
+  if (!is_worth_sharing(message, size)) return encode_to_one_slice(message, size, options);
+  return encode_to_shared_slices<T>(std::make_shared<T>(std::forward<T>(message)), options);
 }
 
 }

@@ -1,5 +1,6 @@
-// All use of grpc::internal: the calls that gRPC's generated code makes, here with ByteBuffers.
-// They are templates so that a program compiles only the kinds of call that it uses.
+// All use of grpc::internal: the calls that gRPC's generated code makes, here with payloads for
+// messages. They are templates so that a program compiles only the kinds of call that it uses.
+// `Method` is a `GrpcMethod` throughout the adapters.
 #pragma once
 
 #include <grpcpp/grpcpp.h>
@@ -14,53 +15,69 @@
 
 #include <forward_list>
 
-#include "grpc_method.hpp"
+#include "grpc_payloads.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-using BufferReader = grpc::internal::ReaderInterface<grpc::ByteBuffer>;
+using BufferReader = grpc::internal::ReaderInterface<Incoming>;
 using BufferWriter = grpc::internal::WriterInterface<grpc::ByteBuffer>;
 using ServerStream = grpc::internal::ServerStreamingInterface;
+using SharedChannel = std::shared_ptr<grpc::ChannelInterface>;
 
-/// The one of four types, in the order of `GrpcKind`, that serves a kind.
-template <GrpcKind Kind, class... Types>
-using ForKind = std::tuple_element_t<static_cast<std::size_t>(Kind), std::tuple<Types...>>;
+template <const auto& Method>
+using RequestOf = typename std::remove_cvref_t<decltype(Method)>::Request;
+template <const auto& Method>
+using ResponseOf = typename std::remove_cvref_t<decltype(Method)>::Response;
 
-template <GrpcKind Kind, class P = grpc::ByteBuffer>
-using ServerPayloadReactor = ForKind<Kind, grpc::ServerUnaryReactor, grpc::ServerWriteReactor<P>,
-                                     grpc::ServerReadReactor<P>, grpc::ServerBidiReactor<P, P>>;
+template <class Method>
+CallCoder coder_for(const Method& method, CallCoder::Side side) {
+  return {side, method.decode_options, method.encode_options};
+}
 
-constexpr grpc::internal::RpcMethod::RpcType rpc_type(GrpcKind kind) {
+/// The one of four types, in the order of `GrpcKind`, that serves a method.
+template <class Method, class... Types>
+using ForKind = std::tuple_element_t<static_cast<std::size_t>(Method::kind), std::tuple<Types...>>;
+
+template <class Method, class P = grpc::ByteBuffer>
+using ServerPayloadReactor =
+    ForKind<Method, grpc::ServerUnaryReactor, grpc::ServerWriteReactor<P>,
+            grpc::ServerReadReactor<Incoming>, grpc::ServerBidiReactor<Incoming, P>>;
+
+template <class Method>
+constexpr grpc::internal::RpcMethod::RpcType rpc_type() {
   using Rpc = grpc::internal::RpcMethod;
-  if (!streams_requests(kind))
-    return streams_responses(kind) ? Rpc::SERVER_STREAMING : Rpc::NORMAL_RPC;
-  return streams_responses(kind) ? Rpc::BIDI_STREAMING : Rpc::CLIENT_STREAMING;
+  if (!Method::streams_requests)
+    return Method::streams_responses ? Rpc::SERVER_STREAMING : Rpc::NORMAL_RPC;
+  return Method::streams_responses ? Rpc::BIDI_STREAMING : Rpc::CLIENT_STREAMING;
 }
 
 /// A service whose handlers take what those of generated code take, with payloads for messages.
 class PayloadService : public grpc::Service {
  protected:
-  template <GrpcKind Kind, class Handler>
-  void add_blocking(const char* path, Handler handler) {
+  template <class Method, class Handler>
+  void add_blocking(const Method& method, Handler handler) {
     using namespace grpc::internal;
     using P = grpc::ByteBuffer;
     using S = PayloadService;
-    using Runner = ForKind<Kind, RpcMethodHandler<S, P, P>, ServerStreamingHandler<S, P, P>,
-                           ClientStreamingHandler<S, P, P>, BidiStreamingHandler<S, P, P>>;
+    using Runner =
+        ForKind<Method, RpcMethodHandler<S, P, P>, ServerStreamingHandler<S, P, P>,
+                ClientStreamingHandler<S, Incoming, P>, BidiStreamingHandler<S, Incoming, P>>;
     auto run = [handle = std::move(handler)](S*, auto*... parts) { return handle(*parts...); };
-    AddMethod(new RpcServiceMethod(keep(path), rpc_type(Kind), new Runner(std::move(run), this)));
+    AddMethod(new RpcServiceMethod(keep(method.path), rpc_type<Method>(),
+                                   new Runner(std::move(run), this)));
   }
 
-  template <GrpcKind Kind, class MakeReactor>
-  void add_reacting(const char* path, MakeReactor make) {
+  template <class Method, class MakeReactor>
+  void add_reacting(const Method& method, MakeReactor make) {
     using namespace grpc::internal;
     using P = grpc::ByteBuffer;
-    using Runner = ForKind<Kind, CallbackUnaryHandler<P, P>, CallbackServerStreamingHandler<P, P>,
-                           CallbackClientStreamingHandler<P, P>, CallbackBidiHandler<P, P>>;
-    auto* const method =
-        new RpcServiceMethod(keep(path), rpc_type(Kind), new Runner(std::move(make)));
-    method->SetServerApiType(RpcServiceMethod::ApiType::CALL_BACK);
-    AddMethod(method);
+    using Runner =
+        ForKind<Method, CallbackUnaryHandler<P, P>, CallbackServerStreamingHandler<P, P>,
+                CallbackClientStreamingHandler<Incoming, P>, CallbackBidiHandler<Incoming, P>>;
+    auto* const served =
+        new RpcServiceMethod(keep(method.path), rpc_type<Method>(), new Runner(std::move(make)));
+    served->SetServerApiType(RpcServiceMethod::ApiType::CALL_BACK);
+    AddMethod(served);
   }
 
  private:
@@ -69,33 +86,41 @@ class PayloadService : public grpc::Service {
   std::forward_list<std::string> paths_;
 };
 
-template <std::same_as<grpc::ByteBuffer> P>
-grpc::Status call_blocking(grpc::ChannelInterface& channel, const char* path,
+/// gRPC's metrics name only the methods that are registered with their channel. The channel keeps
+/// one entry for each path, so registering again is a look-up.
+template <class Method>
+grpc::internal::RpcMethod registered(const SharedChannel& channel, const Method& method) {
+  return {method.path, rpc_type<Method>(), channel};
+}
+
+template <class Method, std::same_as<grpc::ByteBuffer> P>
+grpc::Status call_blocking(const SharedChannel& channel, const Method& method,
                            grpc::ClientContext& context, const P& request, P& response) {
-  return grpc::internal::BlockingUnaryCall(&channel, {path, rpc_type(GrpcKind::unary)}, &context,
+  return grpc::internal::BlockingUnaryCall(channel.get(), registered(channel, method), &context,
                                            request, &response);
 }
 
-template <std::same_as<grpc::ByteBuffer> P>
-void call_back(grpc::ChannelInterface& channel, const char* path, grpc::ClientContext& context,
+template <class Method, std::same_as<grpc::ByteBuffer> P>
+void call_back(const SharedChannel& channel, const Method& method, grpc::ClientContext& context,
                const P& request, P& response, std::function<void(grpc::Status)> done) {
-  grpc::internal::CallbackUnaryCall(&channel, {path, rpc_type(GrpcKind::unary)}, &context, &request,
+  grpc::internal::CallbackUnaryCall(channel.get(), registered(channel, method), &context, &request,
                                     &response, std::move(done));
 }
 
 /// On the wire every kind of call is a bidirectional one, so a client needs only that.
-template <std::same_as<grpc::ByteBuffer> P>
-grpc::ClientReaderWriter<P, P>* open_stream(grpc::ChannelInterface& channel, const char* path,
-                                            GrpcKind kind, grpc::ClientContext& context) {
-  return grpc::internal::ClientReaderWriterFactory<P, P>::Create(&channel, {path, rpc_type(kind)},
-                                                                 &context);
+template <std::same_as<grpc::ByteBuffer> P, class Method>
+grpc::ClientReaderWriter<P, Incoming>* open_stream(const SharedChannel& channel,
+                                                   const Method& method,
+                                                   grpc::ClientContext& context) {
+  return grpc::internal::ClientReaderWriterFactory<P, Incoming>::Create(
+      channel.get(), registered(channel, method), &context);
 }
 
-template <std::same_as<grpc::ByteBuffer> P>
-void bind_reactor(grpc::ChannelInterface& channel, const char* path, GrpcKind kind,
-                  grpc::ClientContext& context, grpc::ClientBidiReactor<P, P>& reactor) {
-  grpc::internal::ClientCallbackReaderWriterFactory<P, P>::Create(&channel, {path, rpc_type(kind)},
-                                                                  &context, &reactor);
+template <class Method, std::same_as<grpc::ByteBuffer> P>
+void bind_reactor(const SharedChannel& channel, const Method& method, grpc::ClientContext& context,
+                  grpc::ClientBidiReactor<P, Incoming>& reactor) {
+  grpc::internal::ClientCallbackReaderWriterFactory<P, Incoming>::Create(
+      channel.get(), registered(channel, method), &context, &reactor);
 }
 
 }

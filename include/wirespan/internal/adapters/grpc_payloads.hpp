@@ -4,6 +4,7 @@
 #include <functional>
 #include <mutex>
 
+#include "../base/printable.hpp"
 #include "byte_buffer.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
@@ -26,6 +27,11 @@ template <class T, class M>
 concept Sendable =
     std::same_as<std::remove_cvref_t<T>, M> || is_shared_form_of<std::remove_cvref_t<T>, M> ||
     Receivable<std::remove_cvref_t<T>, M>;
+
+/// Such a form of any message.
+template <class T>
+concept SendableMessage =
+    requires(T&& message) { detail::to_payload(std::forward<T>(message), {}); };
 
 template <class Function, std::size_t Index>
 struct ParameterOf {
@@ -61,15 +67,12 @@ WIRESPAN_COLD inline std::string refusal_of(const grpc::ByteBuffer& payload, con
   if (payload.Length() > longest || !payload.DumpToSingleSlice(&slice).ok()) return error.message();
   const std::string_view text(Bytes(slice.begin(), slice.size()));
   if (!text.starts_with(unencodable_mark)) return error.message();
-  std::string reason = "its sender could not encode it: ";
-  for (const char c : text.substr(unencodable_mark.size()))
-    reason += c >= ' ' && c <= '~' ? c : '?';
-  return reason;
+  return std::string("its sender could not encode it: ").append(text, unencodable_mark.size());
 }
 
 /// `INTERNAL` is what gRPC prescribes for a message that cannot be parsed or serialised.
 inline grpc::Status grpc_failure(const std::string& reason) {
-  return {grpc::StatusCode::INTERNAL, reason};
+  return {grpc::StatusCode::INTERNAL, printable(reason)};
 }
 
 /// Changes `message` only on success.
@@ -77,23 +80,41 @@ template <AnyForm T>
 Result<void> decode_payload(const grpc::ByteBuffer& payload, T& message,
                             const DecodeOptions& options) {
   using Wanted = std::conditional_t<Owning<T>, T, LazyOf<T>>;
-  auto decoded = decode_byte_buffer<Wanted>(payload, options);
+  auto decoded = from_payload<Wanted>(payload, options);
   if (!decoded) return decoded.error();
   message = std::move(*decoded);
   return {};
 }
 
-/// gRPC swallows what a reaction throws, and the call would never end.
-grpc::Status unless_out_of_memory(std::invocable auto work) {
+/// Turns an exception into the status of a call. Its text stays out of the status, as it may hold
+/// secrets and the other side may be anyone.
+grpc::Status unless_thrown(std::invocable auto work) {
 #if defined(__cpp_exceptions)
   try {
     return work();
   } catch (const std::bad_alloc&) {
     return {grpc::StatusCode::RESOURCE_EXHAUSTED, "out of memory"};
+  } catch (...) {
+    return {grpc::StatusCode::UNKNOWN, "the call was ended by an exception"};
   }
 #else
   return work();
 #endif
+}
+
+/// Where a stream's next message is put. An interceptor takes it for its first member.
+struct Incoming {
+  grpc::ByteBuffer payload;
+  /// False if a hijacking interceptor has answered the read. It may answer every read alike, so
+  /// nothing may read on until it stops.
+  bool is_from_peer = false;
+};
+static_assert(std::is_standard_layout_v<Incoming>);
+
+/// A hijacking interceptor may end a call well and give no response, which then is an empty one.
+inline grpc::ByteBuffer or_empty(const grpc::ByteBuffer& payload) {
+  const grpc::Slice empty;
+  return payload.Valid() ? payload : grpc::ByteBuffer(&empty, 1);
 }
 
 /// Encodes and decodes for one side of a call.
@@ -102,8 +123,8 @@ struct CallCoder {
 
   template <class T>
   grpc::Status pack(T&& message, grpc::ByteBuffer& payload) const {
-    return unless_out_of_memory([&]() -> grpc::Status {
-      auto encoded = encode_to_byte_buffer(std::forward<T>(message), encode_options);
+    return unless_thrown([&]() -> grpc::Status {
+      auto encoded = to_payload(std::forward<T>(message), encode_options);
       if (!encoded) return failure("encode", side == client, encoded.error().message());
       payload.Swap(&*encoded);
       return {};
@@ -112,7 +133,7 @@ struct CallCoder {
 
   template <AnyForm T>
   grpc::Status unpack(const grpc::ByteBuffer& payload, T& message) const {
-    return unless_out_of_memory([&]() -> grpc::Status {
+    return unless_thrown([&]() -> grpc::Status {
       const Result<void> done = decode_payload(payload, message, decode_options);
       if (!done) return failure("decode", side == server, refusal_of(payload, done.error()));
       return {};
@@ -127,6 +148,31 @@ struct CallCoder {
   Side side = client;
   DecodeOptions decode_options;
   EncodeOptions encode_options;
+};
+
+/// What a client keeps of a call whose server owes it one response.
+class OnlyResponse {
+ public:
+  /// Says whether to read again: gRPC holds the status back until every response is read.
+  bool take(Incoming& incoming) {
+    ++count_;
+    payload_.Swap(&incoming.payload);
+    return incoming.is_from_peer;
+  }
+
+  /// The outcome of a call that gRPC has ended with `status`. Changes `response` only on success.
+  template <AnyForm T>
+  grpc::Status unpack(const grpc::Status& status, const CallCoder& coder, T& response) const {
+    if (!status.ok()) return status;
+    if (count_ == 0) return {grpc::StatusCode::UNIMPLEMENTED, "the server sent no response"};
+    if (count_ > 1)
+      return {grpc::StatusCode::UNIMPLEMENTED, "the server sent more than one response"};
+    return coder.unpack(or_empty(payload_), response);
+  }
+
+ private:
+  grpc::ByteBuffer payload_;
+  std::size_t count_ = 0;
 };
 
 /// The first message of a stream that could not cross. Its reader and its writer share it, and may
@@ -158,7 +204,7 @@ class GrpcTraits {
   /// Never fails, because most of gRPC's templates would abort: the receiver fails the call.
   static grpc::Status Serialize(const T& message, grpc::ByteBuffer* buffer, bool* own_buffer) {
     *own_buffer = true;
-    auto encoded = encode_to_byte_buffer(message);
+    auto encoded = to_payload(message, {});
     if (!encoded) {
       const grpc::Slice stand_in(std::string(unencodable_mark) + encoded.error().message());
       encoded = grpc::ByteBuffer(&stand_in, 1);
@@ -176,6 +222,17 @@ class GrpcTraits {
 };
 
 }
+
+template <>
+class grpc::SerializationTraits<wirespan::detail::Incoming, void> {
+ public:
+  static grpc::Status Deserialize(grpc::ByteBuffer* buffer, wirespan::detail::Incoming* incoming) {
+    incoming->payload.Clear();
+    incoming->payload.Swap(buffer);
+    incoming->is_from_peer = true;
+    return {};
+  }
+};
 
 /// Lets an `Owned<M>` or an owning struct stand wherever gRPC's own templates take a message.
 template <wirespan::Message M>

@@ -1,6 +1,7 @@
 // Which file of a descriptor set declares what.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -10,6 +11,46 @@
 #include "reflection_protocol.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// Compares names, numbers, types and defaults. Two runs of protoc may write a file with other
+/// comments and options, so those do not count.
+struct SameDeclaration {
+  bool operator()(const proto::File& a, const proto::File& b) const {
+    return a.package == b.package && all(a.message_type, b.message_type) &&
+           all(a.enum_type, b.enum_type) && all(a.extension, b.extension) &&
+           all(a.service, b.service);
+  }
+  bool operator()(const proto::Message& a, const proto::Message& b) const {
+    return a.name == b.name && all(a.field, b.field) && all(a.nested_type, b.nested_type) &&
+           all(a.enum_type, b.enum_type) && all(a.extension, b.extension) &&
+           all(a.oneof_decl, b.oneof_decl);
+  }
+  bool operator()(const proto::Field& a, const proto::Field& b) const {
+    return a.name == b.name && a.number == b.number && a.label == b.label && a.type == b.type &&
+           a.type_name == b.type_name && a.extendee == b.extendee &&
+           a.default_value() == b.default_value() &&
+           a.oneof_index.value_or(-1) == b.oneof_index.value_or(-1);
+  }
+  bool operator()(const proto::Oneof& a, const proto::Oneof& b) const { return a.name == b.name; }
+  bool operator()(const proto::Enum& a, const proto::Enum& b) const {
+    return a.name == b.name && all(a.value, b.value);
+  }
+  bool operator()(const proto::EnumValue& a, const proto::EnumValue& b) const {
+    return a.name == b.name && a.number == b.number;
+  }
+  bool operator()(const proto::Service& a, const proto::Service& b) const {
+    return a.name == b.name && all(a.method, b.method);
+  }
+  bool operator()(const proto::Method& a, const proto::Method& b) const {
+    return a.name == b.name && a.input_type == b.input_type && a.output_type == b.output_type &&
+           a.client_streaming == b.client_streaming && a.server_streaming == b.server_streaming;
+  }
+
+  template <class Part>
+  static bool all(const Repeated<Part>& a, const Repeated<Part>& b) {
+    return std::ranges::equal(a, b, SameDeclaration());
+  }
+};
 
 /// It borrows the set.
 class SymbolIndex {
@@ -27,11 +68,7 @@ class SymbolIndex {
     for (const Bytes encoded : set->file) {
       const auto read = decode<proto::File>(encoded);
       if (!read) return "a file of the descriptor set is damaged: " + read.error().message();
-      const auto [place, is_new] = files_.try_emplace(text(read->name), File{encoded, *read});
-      if (is_new) add_file(place->second);
-      // Sets that are joined end to end repeat the imports that they share.
-      if (place->second.encoded != encoded)
-        return "the set has two different files " + place->first;
+      add_copy({encoded, *read});
       if (!problem_.empty()) return problem_;
     }
     if (files_.empty()) return "the descriptor set holds no file";
@@ -113,6 +150,20 @@ class SymbolIndex {
       declare(in, name, extension.name);
       const std::string extended = text(extension.extendee);
       messages_[extended.substr(extended.starts_with('.') ? 1 : 0)][extension.number] = &in;
+    }
+  }
+
+  /// Sets that are joined repeat the files that they share, with or without comments and options.
+  /// Copies that declare the same are one file, and the fullest of them is served.
+  void add_copy(const File& copy) {
+    const auto [place, is_new] = files_.try_emplace(text(copy.outline.name), copy);
+    File& known = place->second;
+    if (is_new) {
+      add_file(known);
+    } else if (!SameDeclaration()(known.outline, copy.outline)) {
+      problem_ = "the set has two different files " + place->first;
+    } else if (copy.encoded.size() > known.encoded.size()) {
+      known = copy;
     }
   }
 
