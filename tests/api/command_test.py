@@ -14,7 +14,7 @@ INPUT = (f"{SCHEMA} -t --type --from --framing --compression --partial --ignore-
 PRINTING = f"{INPUT} --expand-any --utf8 --short-lists -f --fields"
 FLAGS = {"print": f"{PRINTING} --redact --cut",
          "convert": f"{PRINTING} --to --to-framing --to-compression --canonical --indent "
-                    "--schema-names --enum-numbers --defaults",
+                    "--schema-names --enum-numbers --defaults --drop-unknown",
          "check": INPUT,
          "sizes": f"{INPUT} --top --by-key",
          "diff": f"{INPUT} --ignore --unordered --margin --fraction",

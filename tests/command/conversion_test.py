@@ -49,6 +49,7 @@ class UnknownFields(Shell):
                     kept = self.output(*words, "--drop-unknown", stdin=ID + order)
                     self.assertNotRegex(kept, rb"\d: ")
             self.assertIn(f"field {path} ", self.outcome("check", *ORDER, stdin=ID + order)[2])
+            self.output("print", *ORDER, "--fields", path, stdin=ID + order)
 
     def test_the_place_counts_from_the_start_of_the_file(self) -> None:
         records = b"\x02" + ID + b"\x04" + ID + STRANGER
