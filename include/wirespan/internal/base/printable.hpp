@@ -1,8 +1,8 @@
 // Makes text from outside safe to show on a terminal or in a log.
 #pragma once
 
-#include "../wire/kernels/portable_utf8.hpp"
 #include "bytes.hpp"
+#include "utf8_sequence.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
@@ -11,7 +11,7 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 inline std::size_t printable_size(std::string_view text) {
   const Byte* const p = first_byte(text);
   if (p[0] < 0x80) return p[0] >= ' ' && p[0] != 0x7f ? 1 : 0;
-  const std::size_t size = portable::utf8_sequence_length(p, text.size());
+  const std::size_t size = utf8_sequence_length(p, text.size());
   const bool is_c1 = size == 2 && p[0] == 0xc2 && p[1] < 0xa0;
   return is_c1 ? 0 : size;
 }

@@ -30,7 +30,7 @@ struct JsonEscapes {
   static char* write(char* to, const Byte*& from, const Byte* end) {
     std::uint32_t point = *from;
     if (point >= 0x80) {
-      const std::size_t size = portable::utf8_sequence_length(from, distance(from, end));
+      const std::size_t size = utf8_sequence_length(from, distance(from, end));
       point &= 0x7fU >> size;
       for (std::size_t i = 1; i < size; ++i) point = point << 6 | (from[i] & 0x3fU);
       if (size == 0 || !is_hidden(point)) return *to = static_cast<char>(*from++), to + 1;
