@@ -1,5 +1,8 @@
 // Length-delimited messages and TFRecord files: in memory, and arriving in chunks.
 //
+// A reader gives each record as a `Frame`, as `read` takes it: the `payload`, its `offset` in the
+// stream, and `decode<M>()`, whose errors have offsets in the whole stream.
+//
 // For every reader, `truncated` means that a record needs more bytes, and any other error that the
 // stream is corrupt from the error's offset on. The records before it are still delivered. A
 // declared length above `max_size` is `too_large` before any memory is taken for it.
@@ -10,6 +13,15 @@
 #include "wirespan.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
+
+/// How a stream marks where each record ends.
+enum class Framing : std::uint8_t {
+  /// A varint length before each record, as libprotobuf's delimited calls and Java write.
+  delimited,
+  /// TensorFlow's record and event files: a 64-bit length, then a masked CRC32C after it and after
+  /// the record.
+  tfrecord,
+};
 
 /// A cursor over records that lie in memory. It and its frames borrow the input, which may have
 /// any size. Allocates nothing.

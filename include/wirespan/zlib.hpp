@@ -7,6 +7,9 @@
 
 namespace wirespan::inline WIRESPAN_ABI {
 
+/// TensorFlow's `GZIP` and `ZLIB`: the same compression, in the wrappers of RFC 1952 and RFC 1950.
+enum class Compression : std::uint8_t { gzip, zlib };
+
 /// Reads records from a gzip or zlib stream, which it borrows and reads ahead in. On a pipe it
 /// waits for no more than the next record needs. Members that follow one another are one stream.
 /// Offsets and `max_size` count inflated bytes. It holds the

@@ -15,7 +15,7 @@ HEADERS = sorted(LIBRARY.rglob("*.hpp"))
 # that the formats are built on.
 LAYERS = ["base", "wire", "schema", "members", "read", "schema.hpp", "shipped",
           "write", "reflect", "owning", "formats", "pool", "io", "adapters", "public"]
-LOW_HEADERS = {"schema.hpp": "schema.hpp", "parsing.hpp": "formats"}
+LOW_HEADERS = {"schema.hpp": "schema.hpp", "parsing.hpp": "formats", "text.hpp": "formats"}
 SHIPPED = {"google", "tensorflow", "xla"}
 
 # The opt-in headers that may bring in another library, and which.

@@ -12,8 +12,7 @@
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-/// TensorFlow's `GZIP` and `ZLIB`: the same compression, in the wrappers of RFC 1952 and RFC 1950.
-enum class Compression : std::uint8_t { gzip, zlib };
+enum class Compression : std::uint8_t;
 
 namespace detail {
 
@@ -128,7 +127,8 @@ class Deflater {
   Deflater(Compression compression, int level) {
     constexpr int gzip_wrapper = 16;
     constexpr int default_memory_level = 8;
-    const int bits = MAX_WBITS + (compression == Compression::gzip ? gzip_wrapper : 0);
+    const bool is_gzip = compression == Compression{};  // The first that zlib.hpp names.
+    const int bits = MAX_WBITS + (is_gzip ? gzip_wrapper : 0);
     const int code =
         deflateInit2(&zlib_, level, Z_DEFLATED, bits, default_memory_level, Z_DEFAULT_STRATEGY);
     if (code == Z_MEM_ERROR) out_of_memory();

@@ -6,15 +6,12 @@
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-enum class Framing : std::uint8_t {
-  /// A varint length before each record, as libprotobuf's delimited calls and Java write.
-  delimited,
-  /// TensorFlow's record and event files: a 64-bit length, then a masked CRC32C after it and after
-  /// the record.
-  tfrecord,
-};
+enum class Framing : std::uint8_t;
 
 namespace detail {
+
+/// records.hpp names the framings, of which `delimited` is the first.
+constexpr bool is_tfrecord(Framing framing) { return framing != Framing{}; }
 
 inline constexpr std::size_t tfrecord_length_size = 8;
 inline constexpr std::size_t tfrecord_checksum_size = 4;
@@ -30,11 +27,11 @@ inline bool checksum_holds(const Byte* p, std::size_t size) {
 }
 
 constexpr std::size_t header_size(Framing framing, std::size_t payload_size) {
-  return framing == Framing::tfrecord ? tfrecord_header_size : varint_size(payload_size);
+  return is_tfrecord(framing) ? tfrecord_header_size : varint_size(payload_size);
 }
 
 constexpr std::size_t footer_size(Framing framing) {
-  return framing == Framing::tfrecord ? tfrecord_checksum_size : 0;
+  return is_tfrecord(framing) ? tfrecord_checksum_size : 0;
 }
 
 constexpr std::size_t framed_size(Framing framing, std::size_t payload_size) {
@@ -46,7 +43,7 @@ inline void write_frame(Byte* out, Framing framing, Bytes payload) {
   const std::size_t size = payload.size();
   Byte* const body = out + header_size(framing, size);
   if (size != 0) std::memmove(body, payload.data(), size);
-  if (framing == Framing::delimited) return void(write_varint(out, size));
+  if (!is_tfrecord(framing)) return void(write_varint(out, size));
   store_little(out, std::uint64_t{size});
   store_little(out + tfrecord_length_size, masked_crc32c(out, tfrecord_length_size));
   store_little(body + size, masked_crc32c(body, size));
@@ -61,15 +58,14 @@ class FrameScanner {
   /// Looks at the bytes from `offset()` on. If they hold a whole, good record, it moves past it.
   bool scan(Bytes bytes, Frame& frame) {
     const Range input = range_of(bytes);
-    const Varint length =
-        framing_ == Framing::tfrecord ? checked_length(input) : varint_length(input);
+    const Varint length = is_tfrecord(framing_) ? checked_length(input) : varint_length(input);
     if (length.next == nullptr) return false;
     if (length.value > max_size_) return stop(ErrorCode::too_large, "for a record");
     const auto size = static_cast<std::size_t>(length.value);
     const std::size_t header = distance(input.begin, length.next);
     wanted_ = header + size + footer_size(framing_);
     if (input.size() < wanted_) return stop(ErrorCode::truncated, "record");
-    if (framing_ == Framing::tfrecord && !checksum_holds(length.next, size)) {
+    if (is_tfrecord(framing_) && !checksum_holds(length.next, size)) {
       return stop(ErrorCode::checksum_mismatch, "in a record");
     }
     frame = {Bytes(length.next, size), offset_ + header};

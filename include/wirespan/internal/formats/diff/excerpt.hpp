@@ -1,7 +1,7 @@
 // A value as a report shows it: on one line, short, safe for a terminal and without secrets.
 #pragma once
 
-#include "../text/printer.hpp"
+#include "../../../text.hpp"
 #include "rules.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {

@@ -7,31 +7,15 @@
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-struct TextOptions {
-  /// Join the lines with spaces, as `ShortDebugString` does.
-  bool one_line = false;
-  /// Print unknown fields by number. No parser reads those back.
-  bool unknown_fields = true;
-  /// These are printed by name.
-  Extensions extensions{};
-  /// An Any that holds one of these is printed as `[url] { fields }`.
-  Types types{};
-  /// Print `[REDACTED]` for fields with `debug_redact`, and for what may hold one unseen: unknown
-  /// fields, and the value of an Any whose type is not listed. No parser reads that back.
-  bool redact = false;
-  /// Leave the characters of a `string` field that are not ASCII as they are, if it is UTF-8.
-  bool keep_utf8 = false;
-  /// Print repeated numbers, bools and enums on one line, as `name: [1, 2, 3]`.
-  bool short_lists = false;
-  /// Cut strings and bytes after this many bytes, and mark the cut. With 0 they are whole.
-  std::size_t max_string_size = 0;
-};
+struct TextOptions;
 
 namespace detail {
 
+/// A template only because text.hpp, which comes after it, defines the options.
+template <class Options = TextOptions>
 class TextPrinter {
  public:
-  explicit TextPrinter(const TextOptions& options)
+  explicit TextPrinter(const Options& options)
       : options_(options), lines_(options.one_line), types_(options.types) {}
 
   std::string print(Instance root) {
@@ -237,7 +221,7 @@ class TextPrinter {
             : write_quoted<TextEscapes>(lines_.out, text);
   }
 
-  TextOptions options_;
+  Options options_;
   TextLines lines_;
   TypeLookup types_;
   Scratch scratch_;
