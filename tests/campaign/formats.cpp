@@ -46,6 +46,31 @@ bool is_stated_refusal(const std::string& cause) {
   return std::regex_search(cause, stated);
 }
 
+/// Whether libprotobuf's JSON would drop a field that lies in an extension range, and that no known
+/// extension has the number of. Ours refuses such a message.
+bool has_unlisted_extension(const pb::Message& message) {
+  const pb::Descriptor& type = *message.GetDescriptor();
+  const pb::Reflection& reflection = *message.GetReflection();
+  const pb::UnknownFieldSet& unknown = reflection.GetUnknownFields(message);
+  for (int i = 0; i < unknown.field_count(); ++i) {
+    const int number = unknown.field(i).number();
+    if (type.IsExtensionNumber(number) &&
+        type.file()->pool()->FindExtensionByNumber(&type, number) == nullptr)
+      return true;
+  }
+  std::vector<const pb::FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const pb::FieldDescriptor* const field : fields) {
+    if (field->message_type() == nullptr) continue;
+    if (!field->is_repeated() && has_unlisted_extension(reflection.GetMessage(message, field)))
+      return true;
+    for (int i = 0; field->is_repeated() && i < reflection.FieldSize(message, field); ++i) {
+      if (has_unlisted_extension(reflection.GetRepeatedMessage(message, field, i))) return true;
+    }
+  }
+  return false;
+}
+
 /// One message in both libraries.
 struct Pair {
   Pair(const Oracle& type, std::string_view bytes)
@@ -120,6 +145,11 @@ std::size_t expect_same_json(const Oracle& type, std::string_view bytes, Dice& d
   const bool printable = pb::util::MessageToJsonString(pair.theirs.native(), &printed).ok();
   expect(json.has_value() == printable, "both print JSON, or neither");
   if (!json) return 0;
+  // libprotobuf's dynamic maps keep superseded entries, which have no part in JSON.
+  const Oracle plain = settled(type, bytes);
+  expect(wirespan::to_json(pair.ours, {.extensions = pair.pool}).has_value() !=
+             has_unlisted_extension(plain.native()),
+         "by default, JSON is refused for just the extensions that are not listed");
 
   std::string values[2];
   for (std::size_t turn = 0; turn < 2 + mistyped_copies; ++turn) {

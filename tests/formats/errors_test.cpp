@@ -1,5 +1,6 @@
 // What errors keep and what they show, and what must not pass in silence.
 #include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/unknown_field_set.h>
 
 #include <sstream>
 #include <wirespan/json.hpp>
@@ -114,6 +115,44 @@ TEST_CASE("JSON refuses an item of a MessageSet that is not listed") {
   CHECK(wirespan::to_json(message, {.drop_unlisted_extensions = true}).value() == R"({"set":{}})");
   CHECK(wirespan::to_json(message, {.extensions = extensions}).value() ==
         R"({"set":{"[kinds.Item.item]":{"id":1}}})");
+}
+
+TEST_CASE("JSON drops an unknown field, but refuses one in an extension range") {
+  google::protobuf::FileDescriptorSet set;
+  set.add_file()->set_name("loaded.proto");
+  google::protobuf::DescriptorProto& declared = *set.mutable_file(0)->add_message_type();
+  declared.set_name("Loaded");
+  for (const auto& [start, end] : {std::pair{300, 1 << 29}, {100, 200}, {250, 251}}) {
+    auto& range = *declared.add_extension_range();
+    range.set_start(start);
+    range.set_end(end);
+  }
+  const auto pool = wirespan::SchemaPool::load(set.SerializeAsString()).value();
+
+  for (const auto& [number, is_extension] : {std::pair{99, false},
+                                             {100, true},
+                                             {199, true},
+                                             {200, false},
+                                             {249, false},
+                                             {250, true},
+                                             {251, false},
+                                             {300, true},
+                                             {(1 << 29) - 1, true}}) {
+    INFO(number);
+    google::protobuf::UnknownFieldSet fields;
+    fields.AddVarint(50, 1);
+    fields.AddVarint(number, 1);
+    std::string bytes;
+    REQUIRE(fields.SerializeToString(&bytes));
+    const ErrorCode expected = is_extension ? ErrorCode::no_such_field : ErrorCode::ok;
+    const auto compiled = wirespan::decode<Kinds>(bytes).value();
+    CHECK(wirespan::to_json(compiled).error().code() == expected);
+    CHECK(wirespan::to_json(compiled, {.drop_unlisted_extensions = true}).value() == "{}");
+    const known::Any any{.type_url = "t.co/Loaded", .value = bytes};
+    const auto packed = wirespan::to_json(Kinds{.any = &any}, {.types = pool});
+    CHECK(packed.error().code() == expected);
+    CHECK(packed.error().path() == (is_extension ? "any" : ""));
+  }
 }
 
 TEST_CASE("an empty path of a FieldMask does not vanish in JSON") {

@@ -30,8 +30,12 @@ std::string written(std::string_view text, const wirespan::JsonOptions& options 
 
 TEST_CASE("the known fields of the wire cases survive JSON") {
   for_each_wire_case([]<class M>(const M& message, const support::WireCase& row) {
-    const auto json = wirespan::to_json(message, {.extensions = extensions});
+    const auto json =
+        wirespan::to_json(message, {.extensions = extensions, .drop_unlisted_extensions = true});
     if (json) {
+      // Only that case has a number in an extension range that no extension has.
+      CHECK(wirespan::to_json(message, {.extensions = extensions}).has_value() ==
+            (row.name != "p2_extensions"));
       CHECK(read<M>(*json) == row.text);
     } else {
       CHECK(row.message == "wirecases.p2.All");

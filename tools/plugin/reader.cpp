@@ -204,6 +204,9 @@ class Pool::Reader {
       if (field.oneof) type->oneofs.at(*field.oneof).fields.push_back(index);
     }
     for (const Bytes name : descriptor.reserved_name) type->reserved_names.push_back(text_of(name));
+    for (const proto::Numbers range : descriptor.extension_range)
+      type->extension_ranges.emplace_back(range.start, range.end - 1);
+    std::ranges::sort(type->extension_ranges);
     read_extensions(descriptor, *type, type->full_name, path, message_lists);
   }
 

@@ -85,6 +85,11 @@ void write_fields(std::string& out, const model::Type& message, const Hints* hin
     absl::StrAppend(&out, "  static constexpr std::string_view reserved_names[] = {",
                     absl::StrJoin(name_literals(message.reserved_names, hints), ", "), "};\n");
   }
+  if (!message.extension_ranges.empty()) {
+    absl::StrAppend(&out, "  static constexpr NumberRange extension_ranges[] = {{",
+                    absl::StrJoin(message.extension_ranges, "}, {", absl::PairFormatter(", ")),
+                    "}};\n");
+  }
   if (message.message_set) out += "  static constexpr bool message_set = true;\n";
   if (hints != nullptr) write_reach(out, message, *hints);
 }

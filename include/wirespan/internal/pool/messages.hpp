@@ -24,6 +24,18 @@ class NumberRanges {
     return after != sorted_.begin() && number < (after - 1)->end;
   }
 
+  /// A lasting copy, without what holds no field's number.
+  std::span<const NumberRange> keep(Loading& loading) const {
+    const std::span<NumberRange> kept = loading.array<NumberRange>(sorted_.size());
+    std::size_t count = 0;
+    for (const auto [start, end] : sorted_) {
+      const std::int32_t first = (std::max)(start, 1);
+      if (first < end)
+        kept[count++] = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - 1)};
+    }
+    return kept.first(count);
+  }
+
  private:
   std::vector<proto::Numbers> sorted_;
 };
@@ -38,7 +50,7 @@ class MessageLoader {
     const proto::Message& source = declared.source;
     type.name = declared.name;
     type.message_set = source.options().message_set_wire_format;
-    extension_ranges_.emplace_back(source.extension_range);
+    type.extension_ranges = extension_ranges_.emplace_back(source.extension_range).keep(in_);
     if (!load_fields(declared, FieldLoader::message)) return false;
     if (type.message_set && !loaded_.empty())
       return in_.refuse({"a MessageSet cannot have fields"});

@@ -149,6 +149,8 @@ constexpr MessageDescriptor describe_message() {
     type.reserved_names = Schema<M>::reserved_names;
     type.layout.reserved = index_of<ReservedNames<M>>;
   }
+  if constexpr (requires { Schema<M>::extension_ranges; })
+    type.extension_ranges = Schema<M>::extension_ranges;
   if constexpr (KeepsUnknownFields<M>)
     type.layout.unknown_fields = &default_instance<M>.unknown_fields;
   return type;

@@ -140,12 +140,19 @@ struct FieldDescriptor {
   }
 };
 
+/// Field numbers, with both ends included.
+struct NumberRange {
+  std::uint32_t first;
+  std::uint32_t last;
+};
+
 struct MessageDescriptor {
   std::string_view name;
   std::span<const FieldDescriptor> fields;  ///< In ascending order of number.
   std::span<const std::string_view> reserved_names;
   bool message_set;
   detail::MessageLayout layout;
+  std::span<const NumberRange> extension_ranges{};  ///< Both ends ascend.
 
   /// The field with this number, or null. Takes logarithmic time at most.
   [[nodiscard]] constexpr const FieldDescriptor* find(std::uint32_t number) const {

@@ -89,9 +89,12 @@ class JsonPrinter {
 
   /// The number of the extension that an unknown field is, or 0.
   static std::uint32_t extension_number(const MessageDescriptor& type, const RawField& field) {
-    if (!type.message_set) return 0;
-    if (make_tag(field.number, field.wire_type) != message_set_item_tag) return field.number;
-    return ItemParts(range_of(field.payload)).type_id;
+    if (type.message_set && make_tag(field.number, field.wire_type) == message_set_item_tag)
+      return ItemParts(range_of(field.payload)).type_id;
+    const std::span<const NumberRange> ranges = type.extension_ranges;
+    const auto range = std::partition_point(
+        ranges.begin(), ranges.end(), [&](NumberRange each) { return each.last < field.number; });
+    return range != ranges.end() && range->first <= field.number ? field.number : 0;
   }
 
   WIRESPAN_NOINLINE void extension_key(std::string_view name) {
