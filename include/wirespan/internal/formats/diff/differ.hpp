@@ -45,21 +45,12 @@ class DiffWalk {
   [[nodiscard]] bool has_failed() const { return state_.too_deep || refusal_.has_value(); }
   static bool is_ignored(const PathPlace& place) { return place.is(PathUse::chosen); }
 
-  static ListedField next(FieldList& list) {
-    ListedField listed{};
-    return list.next(listed) ? listed : ListedField{};
+  WIRESPAN_NOINLINE static void advance(FieldList& list, ListedField& listed) {
+    if (!list.next(listed)) listed = {};
   }
 
   static std::uint32_t number(const ListedField& listed) {
     return listed.field != nullptr ? listed.field->number : max_field_number + 1;
-  }
-
-  /// Runs `compare` so that its first difference ends it, unsaid.
-  auto quietly(std::invocable auto compare) {
-    const bool was_quiet = std::exchange(quiet_, true);
-    auto result = compare();
-    quiet_ = was_quiet;
-    return result;
   }
 
   bool messages(Instance a, Instance b, const PathPlace& place, int depth) {
@@ -71,8 +62,10 @@ class DiffWalk {
     const bool opened = inner_a.type != nullptr && inner_a.type == inner_b.type;
     auto& left = scratch().create<FieldList>(a, rules_.extensions, scratch(), depth);
     auto& right = scratch().create<FieldList>(b, rules_.extensions, scratch(), depth);
-    ListedField x = next(left);
-    ListedField y = next(right);
+    auto& x = scratch().create<ListedField>();
+    auto& y = scratch().create<ListedField>();
+    advance(left, x);
+    advance(right, y);
     while (x.field != nullptr || y.field != nullptr) {
       const bool in_a = number(x) <= number(y);
       const bool in_b = number(y) <= number(x);
@@ -83,8 +76,8 @@ class DiffWalk {
                    depth))
           return false;
       }
-      if (in_a) x = next(left);
-      if (in_b) y = next(right);
+      if (in_a) advance(left, x);
+      if (in_b) advance(right, y);
     }
     if (opened && !rules_.paths.chooses_content(place, *a.type, *inner_a.type) &&
         !messages(inner_a, inner_b, place, depth - 1)) {
@@ -94,10 +87,14 @@ class DiffWalk {
            unknown(left, right, place, depth);
   }
 
+  WIRESPAN_NOINLINE void step_to(const ListedField& listed) {
+    steps_.push_back({listed.field, listed.is_extension});
+  }
+
   /// A secret differs as a whole, as its keys, its length and its inner paths are secrets too.
   bool field(const ListedField& listed, bool secret, const Instance* a, const Instance* b,
              const PathPlace& outer, int depth) {
-    steps_.push_back({listed.field, listed.is_extension});
+    step_to(listed);
     const bool hidden = secret && !rules_.show_secrets && !quiet_;
     if (hidden) quiet_ = true;
     bool more = listed.field->shape < Shape::repeated ? single(*listed.field, a, b, outer, depth)
@@ -108,8 +105,8 @@ class DiffWalk {
     return more;
   }
 
-  bool single(const FieldDescriptor& field, const Instance* a, const Instance* b,
-              const PathPlace& outer, int depth) {
+  WIRESPAN_NOINLINE bool single(const FieldDescriptor& field, const Instance* a, const Instance* b,
+                                const PathPlace& outer, int depth) {
     const Datum x = a != nullptr ? a->get(field) : Datum{};
     const Datum y = b != nullptr ? b->get(field) : Datum{};
     const bool always = field.shape == Shape::implicit;
@@ -126,8 +123,9 @@ class DiffWalk {
     const View y = b != nullptr ? b->view(field) : View{};
     steps_.back().whole = false;
     if (field.shape == Shape::map) return maps(field, x, y, places, depth);
-    return places.whole.is(PathUse::unordered) ? sets(field, x, y, places, depth)
-                                               : lists(field, x, y, places, depth);
+    if (!places.whole.is(PathUse::unordered)) return lists(field, x, y, places, depth);
+    return field.type == FieldType::message ? message_sets(field, x, y, places, depth)
+                                            : value_sets(field, x, y, places);
   }
 
   bool values(const FieldDescriptor& field, const Datum* a, const Datum* b, const PathPlace& place,
@@ -140,9 +138,14 @@ class DiffWalk {
                              : same_value(*a, *b);
       return match || report(field, a, b);
     }
+    return children(*field.message(), a->message, b->message, place, depth);
+  }
+
+  WIRESPAN_INLINE bool children(const MessageDescriptor& type, const View& a, const View& b,
+                                const PathPlace& place, int depth) {
     const Scratch::Scope scope(scratch());
-    return messages(instance_in(scratch(), *field.message(), a->message),
-                    instance_in(scratch(), *field.message(), b->message), place, depth - 1);
+    return messages(instance_in(scratch(), type, a), instance_in(scratch(), type, b), place,
+                    depth - 1);
   }
 
   WIRESPAN_NOINLINE bool lists(const FieldDescriptor& field, View a, View b, ElementPlaces& places,
@@ -182,15 +185,6 @@ class DiffWalk {
     return true;
   }
 
-  WIRESPAN_NOINLINE bool sets(const FieldDescriptor& field, View a, View b, ElementPlaces& places,
-                              int depth) {
-    const Paired paired = field.type == FieldType::message
-                              ? pair_messages(field, a, b, places, depth)
-                              : pair_values(field, {a, b}, rules_.tolerance);
-    return !has_failed() && unpaired(field, a, paired[0], places, true) &&
-           unpaired(field, b, paired[1], places, false);
-  }
-
   /// What a pairing of messages holds. It lies on the heap, as lists can nest deeply.
   struct Sides {
     Digests left;
@@ -198,20 +192,26 @@ class DiffWalk {
     std::optional<Pairing> pairing{};
   };
 
-  Paired pair_messages(const FieldDescriptor& field, View a, View b, ElementPlaces& places,
-                       int depth) {
+  WIRESPAN_NOINLINE bool message_sets(const FieldDescriptor& field, View a, View b,
+                                      ElementPlaces& places, int depth) {
     const auto sides = std::make_unique<Sides>();
     digest(field, a, places, depth, sides->left);
     digest(field, b, places, depth, sides->right);
-    if (has_failed()) return {};
-    const auto match = [&](View x, View y) {
-      const Datum first{.message = x};
-      const Datum second{.message = y};
-      return values(field, &first, &second, places.whole, depth);
+    if (has_failed()) return false;
+    const auto match = [&field, &places, depth, this](const View& x, const View& y) {
+      return children(*field.message(), x, y, places.whole, depth);
     };
     Pairing& pairing =
         sides->pairing.emplace(sides->left, sides->right, rules_.tolerance, std::ref(match));
-    return quietly([&] { return pairing.run(); });
+    const bool was_quiet = std::exchange(quiet_, true);
+    pairing.run();
+    quiet_ = was_quiet;
+    return !has_failed() && unpaired(field, a, b, pairing.paired, places);
+  }
+
+  WIRESPAN_NOINLINE bool value_sets(const FieldDescriptor& field, View a, View b,
+                                    ElementPlaces& places) {
+    return unpaired(field, a, b, pair_values(field, {a, b}, rules_.tolerance), places);
   }
 
   WIRESPAN_NOINLINE void digest(const FieldDescriptor& field, View list, ElementPlaces& places,
@@ -229,15 +229,17 @@ class DiffWalk {
     }
   }
 
-  WIRESPAN_NOINLINE bool unpaired(const FieldDescriptor& field, View list,
-                                  const std::vector<bool>& paired, ElementPlaces& places,
-                                  bool is_first) {
-    auto& cursor = scratch().create<ElementCursor>(field, list);
-    Datum value;
-    for (std::size_t index = 0; index < paired.size() && cursor.next(value); ++index) {
-      if (paired[index] || is_ignored(places.at(index))) continue;
-      steps_.back().index = index;
-      if (!report(field, is_first ? &value : nullptr, is_first ? nullptr : &value)) return false;
+  WIRESPAN_NOINLINE bool unpaired(const FieldDescriptor& field, View a, View b,
+                                  const Paired& paired, ElementPlaces& places) {
+    for (const bool is_first : {true, false}) {
+      const std::vector<bool>& has_partner = paired[is_first ? 0 : 1];
+      auto& cursor = scratch().create<ElementCursor>(field, is_first ? a : b);
+      Datum value;
+      for (std::size_t index = 0; index < has_partner.size() && cursor.next(value); ++index) {
+        if (has_partner[index] || is_ignored(places.at(index))) continue;
+        steps_.back().index = index;
+        if (!report(field, is_first ? &value : nullptr, is_first ? nullptr : &value)) return false;
+      }
     }
     return true;
   }
@@ -267,7 +269,10 @@ class DiffWalk {
 
   bool match(const RawField& a, const RawField& b, const PathPlace& place, int depth) {
     if (a.wire_type != b.wire_type || !is_opened(a, place) || !is_opened(b, place)) return a == b;
-    return quietly([&] { return unknown(a.payload, b.payload, place, depth - 1); });
+    const bool was_quiet = std::exchange(quiet_, true);
+    const bool same = unknown(a.payload, b.payload, place, depth - 1);
+    quiet_ = was_quiet;
+    return same;
   }
 
   [[nodiscard]] bool may_report() const { return !quiet_ && !has_failed(); }
@@ -322,7 +327,7 @@ class DiffWalk {
   Report report_;
   std::vector<Step> steps_;
   std::size_t count_ = 0;
-  bool quiet_ = false;
+  bool quiet_ = false;  ///< Whether two values match: the first difference ends that, unsaid.
   std::optional<FieldError> refusal_;
 };
 

@@ -62,8 +62,8 @@ class Digester {
     return has_unknown ? hash + unknown(list, place, depth) : hash;
   }
 
-  std::uint64_t single(const FieldDescriptor& field, Instance owner, const PathPlace& outer,
-                       int depth) {
+  WIRESPAN_NOINLINE std::uint64_t single(const FieldDescriptor& field, Instance owner,
+                                         const PathPlace& outer, int depth) {
     const PathPlace place = rules_.paths.enter(outer, field);
     if (place.is(PathUse::chosen)) return 0;
     return mix(field.number, value(field, owner.get(field), place, depth));

@@ -38,36 +38,43 @@ struct Digests {
 /// place of lists of edges.
 class Pairing {
  public:
-  using Match = std::function<bool(View, View)>;
+  using Match = std::function<bool(const View&, const View&)>;
 
-  Pairing(const Digests& left, const Digests& right, Tolerance tolerance, Match match)
-      : left_(left), right_(right), tolerance_(tolerance), match_(std::move(match)) {}
+  WIRESPAN_NOINLINE Pairing(const Digests& left, const Digests& right, Tolerance tolerance,
+                            Match match)
+      : paired{std::vector<bool>(left.elements.size()), std::vector<bool>(right.elements.size())},
+        left_(left),
+        right_(right),
+        tolerance_(tolerance),
+        match_(std::move(match)),
+        left_order_(sorted(left)),
+        right_order_(sorted(right)),
+        partners_(right.elements.size()) {}
 
-  Paired run() {
-    paired_ = {std::vector<bool>(left_.elements.size()), std::vector<bool>(right_.elements.size())};
-    partners_.resize(right_.elements.size());
-    const std::vector<std::uint32_t> left = sorted(left_);
-    const std::vector<std::uint32_t> right = sorted(right_);
-    for (auto a = left.begin(), b = right.begin(); a != left.end() && b != right.end();) {
-      if (left_.kind(*a) == right_.kind(*b) && matches(*a, *b)) {
-        join(*a++, *b++);
+  /// Fills `paired`. Lists can nest deeply, so what does not call `match` is kept out of this
+  /// frame.
+  WIRESPAN_NOINLINE void run() {
+    for (std::size_t i = 0, j = 0; i < left_order_.size() && j < right_order_.size();) {
+      const std::uint32_t a = left_order_[i];
+      const std::uint32_t b = right_order_[j];
+      if (matches(a, b)) {
+        join(left_order_[i++], right_order_[j++]);
+      } else if (comes_before(left_, a, right_, b)) {
+        ++i;
       } else {
-        ++(comes_before(left_, *a, right_, *b) ? a : b);
+        ++j;
       }
     }
-    for (Indexes rest = left; !rest.empty();) {
-      const Indexes kind = of_kind(left_, rest, left_.kind(rest[0]));
-      complete(kind, of_kind(right_, right, left_.kind(rest[0])));
-      rest = rest.subspan(kind.size());
-    }
-    return std::move(paired_);
+    complete_each_kind();
   }
+
+  Paired paired;
 
  private:
   using Indexes = std::span<const std::uint32_t>;
 
-  static bool comes_before(const Digests& one, std::uint32_t a, const Digests& other,
-                           std::uint32_t b) {
+  WIRESPAN_NOINLINE static bool comes_before(const Digests& one, std::uint32_t a,
+                                             const Digests& other, std::uint32_t b) {
     if (one.kind(a) != other.kind(b)) return one.kind(a) < other.kind(b);
     return std::ranges::lexicographical_compare(one.point(a), other.point(b));
   }
@@ -87,27 +94,43 @@ class Pairing {
     return std::ranges::equal_range(order, kind, {}, [&](std::uint32_t i) { return list.kind(i); });
   }
 
-  /// A failure is remembered, while that takes little memory: to meet it twice at each level of
-  /// nested lists would take exponential time.
-  bool matches(std::uint32_t a, std::uint32_t b) {
-    if (!tolerance_.is_near(left_.point(a), right_.point(b)) || failed_.contains({a, b}))
-      return false;
+  WIRESPAN_INLINE bool matches(std::uint32_t a, std::uint32_t b) {
+    if (!may_match(a, b)) return false;
     if (match_(left_.elements[a].message, right_.elements[b].message)) return true;
-    if (failed_.size() < 1024 + left_.elements.size()) failed_.emplace(a, b);
+    note_failure(a, b);
     return false;
   }
 
+  [[nodiscard]] WIRESPAN_NOINLINE bool may_match(std::uint32_t a, std::uint32_t b) const {
+    return left_.kind(a) == right_.kind(b) && tolerance_.is_near(left_.point(a), right_.point(b)) &&
+           !failed_.contains({a, b});
+  }
+
+  /// A failure is remembered, while that takes little memory: to meet it twice at each level of
+  /// nested lists would take exponential time.
+  WIRESPAN_NOINLINE void note_failure(std::uint32_t a, std::uint32_t b) {
+    if (failed_.size() < 1024 + left_.elements.size()) failed_.emplace(a, b);
+  }
+
   void join(std::uint32_t a, std::uint32_t b) {
-    paired_[0][a] = true;
-    paired_[1][b] = true;
+    paired[0][a] = true;
+    paired[1][b] = true;
     partners_[b] = a;
+  }
+
+  WIRESPAN_NOINLINE void complete_each_kind() {
+    for (Indexes rest = left_order_; !rest.empty();) {
+      const Indexes kind = of_kind(left_, rest, left_.kind(rest[0]));
+      complete(kind, of_kind(right_, right_order_, left_.kind(rest[0])));
+      rest = rest.subspan(kind.size());
+    }
   }
 
   /// Pairs what the merge has left of one kind. A round that gains no pair proves that none can be.
   WIRESPAN_NOINLINE void complete(Indexes left, Indexes right) {
-    std::vector<std::uint32_t> seekers = those_of(left, paired_[0], false);
+    std::vector<std::uint32_t> seekers = those_of(left, paired[0], false);
     if (seekers.empty()) return;
-    NearPoints singles = points_of(those_of(right, paired_[1], false));
+    NearPoints singles = points_of(those_of(right, paired[1], false));
     std::vector<NearPoints> layers;  // The first round takes no partner from anyone.
     for (bool first = true; !seekers.empty() && !singles.empty(); first = false) {
       if (!first) layers = layers_from(seekers, right);
@@ -117,11 +140,11 @@ class Pairing {
     }
   }
 
-  static std::vector<std::uint32_t> those_of(Indexes list, const std::vector<bool>& paired,
+  static std::vector<std::uint32_t> those_of(Indexes list, const std::vector<bool>& marks,
                                              bool with_partner) {
     std::vector<std::uint32_t> found;
     std::ranges::copy_if(list, std::back_inserter(found),
-                         [&](std::uint32_t index) { return paired[index] == with_partner; });
+                         [&](std::uint32_t index) { return marks[index] == with_partner; });
     return found;
   }
 
@@ -141,7 +164,7 @@ class Pairing {
   WIRESPAN_NOINLINE std::vector<NearPoints> layers_from(std::vector<std::uint32_t> seekers,
                                                         Indexes right) {
     std::vector<NearPoints> layers;
-    NearPoints unreached = points_of(those_of(right, paired_[1], true));
+    NearPoints unreached = points_of(those_of(right, paired[1], true));
     while (!seekers.empty()) {
       std::vector<std::uint32_t> reached;
       for (const std::uint32_t seeker : seekers) {
@@ -184,7 +207,8 @@ class Pairing {
   const Digests& right_;
   Tolerance tolerance_;
   Match match_;
-  Paired paired_;
+  std::vector<std::uint32_t> left_order_;
+  std::vector<std::uint32_t> right_order_;
   std::vector<std::uint32_t> partners_;  ///< Of the right messages that have one.
   std::set<std::pair<std::uint32_t, std::uint32_t>> failed_;
 };

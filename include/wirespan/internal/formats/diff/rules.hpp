@@ -40,24 +40,28 @@ struct DiffState {
 /// The places of the elements of one list or map. They are looked up only if they can differ.
 class ElementPlaces {
  public:
-  ElementPlaces(const PathSet& paths, const PathPlace& outer, const FieldDescriptor& field)
+  WIRESPAN_NOINLINE ElementPlaces(const PathSet& paths, const PathPlace& outer,
+                                  const FieldDescriptor& field)
       : whole(paths.enter(outer, field)),
-        varies(paths.singles_out(outer, field)),
+        varies_(paths.singles_out(outer, field)),
         paths_(paths),
         outer_(outer),
         field_(field) {}
 
   /// It lasts until the next call.
   const PathPlace& at(std::size_t index, const Datum* key = nullptr) {
-    if (!varies) return whole;
+    return varies_ ? look_up(index, key) : whole;
+  }
+
+  const PathPlace whole;
+
+ private:
+  WIRESPAN_NOINLINE const PathPlace& look_up(std::size_t index, const Datum* key) {
     one_ = paths_.enter(outer_, field_, index, key);
     return one_;
   }
 
-  const PathPlace whole;
-  const bool varies;
-
- private:
+  bool varies_;
   const PathSet& paths_;
   const PathPlace& outer_;
   const FieldDescriptor& field_;
