@@ -217,7 +217,7 @@ TEST_CASE("the paths of errors name what the errors mean") {
       const auto nest = [&](const std::string& value) {
         std::string text = "child { m_child { key: 5 value { " + std::string(inner) + value;
         for (int i = 0; i < levels; ++i)
-          text = (i % 2 == 0 ? "m_child { value {" : "r_child {") + text;
+          text.insert(0, i % 2 == 0 ? "m_child { value {" : "r_child {");
         return text + std::string(static_cast<std::size_t>(std::ranges::count(text, '{')), '}');
       };
       const std::string path = wirespan::from_text<p3::All>(nest("i32: 'x'")).error().path();
