@@ -52,7 +52,7 @@ std::string prune_with_wirespan(const std::string& file) {
     if (!is_removed(node.op_type())) continue;
     for (auto& user : nodes) std::ranges::replace(user.input, node.output[0], node.input[0]);
   }
-  std::erase_if(nodes, [](const auto& node) { return is_removed(node.op_type()); });
+  erase_if(nodes, [](const auto& node) { return is_removed(node.op_type()); });
   return wirespan::encode_to<std::string>(model).value();
 }
 

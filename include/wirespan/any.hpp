@@ -1,17 +1,17 @@
 // Packing messages into google.protobuf.Any, and unpacking them.
 #pragma once
 
+#include "decode.hpp"
+#include "encode.hpp"
 #include "google/protobuf/any.wirespan.hpp"
-#include "internal/read/decode.hpp"
 #include "internal/schema/introspect.hpp"
-#include "internal/write/encode.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
 
 template <class T>
-concept MutableAny = Owning<T> && FormOf<T, google::protobuf::wire::Any>;
+concept MutableAny = OwningMessage<T> && FormOf<T, google::protobuf::wire::Any>;
 
 }
 

@@ -54,35 +54,31 @@ Result<void> change_whole(const MessageRef& message, std::invocable<MutableInsta
 inline Error other_type(const char* subject, const MessageDescriptor& expected) {
   return Error(
       ErrorCode::wrong_type,
-      {.subject = subject, .type_name = expected.name, .fleeting = expected.layout.is_loaded()});
+      {.subject = subject, .type_name = expected.name, .fleeting = expected.layout.is_loaded});
 }
 
 }
 
-/// The general encoder, in the place of the code that is made for each message.
+/// The tables, in the place of the code that is made for each message.
 template <>
 struct Codec<detail::Instance> {
-  static std::uint64_t measure(const MessageView& message, std::uint64_t size, detail::EncodeState&,
-                               int depth) {
+  static std::uint64_t measure(const MessageView& message, std::uint64_t size,
+                               detail::EncodeState& state, int depth) {
     const detail::Form<MessageView> form(message);
-    const auto own =
-        detail::GeneralEncoder<false>(form.lazy, {.max_depth = depth}, nullptr).measure();
-    return size + own.value_or(max_message_size + 1);
+    return detail::put_by_table<detail::SizeCounter>(*form.lazy.type, form.lazy.object, size, state,
+                                                     depth);
   }
 
   static detail::Byte* write_root(const MessageView& message, detail::EncodeState& state,
                                   int depth) {
     const detail::Form<MessageView> form(message);
-    detail::Output out(state.buffer);
-    const auto size = detail::encode_generally<false>(
-        form.lazy, {.partial = true, .max_depth = depth}, state.buffer,
-        [&](std::size_t needed) -> Result<detail::Output*> {
-          if (needed > state.buffer.size()) return Error(ErrorCode::buffer_too_small);
-          return &out;
-        });
-    state.failed = !size;
-    state.passed_through = true;  // So that the caller judges required fields.
-    return state.buffer.data() + size.value_or(0);
+    const auto [type, object] = form.lazy;
+    if (detail::overlaps(object, type->layout.size, state.buffer)) return state.fail();
+    detail::Byte* const end = state.buffer.data() + state.buffer.size();
+    const detail::Byte* const start =
+        detail::put_by_table<detail::BackwardWriter>(*type, object, end, state, depth);
+    const std::size_t size = detail::distance(start, end);
+    return static_cast<detail::Byte*>(std::memmove(state.buffer.data(), start, size)) + size;
   }
 };
 
@@ -96,7 +92,7 @@ template <class Input>
   requires std::convertible_to<const Input&, Bytes>
 Result<void> validate(const MessageDescriptor& type, const Input& bytes,
                       const DecodeOptions& options = {}) {
-  return detail::validate_as(detail::DescriptorSource(type), bytes, options);
+  return detail::validate_as(type, bytes, options);
 }
 
 /// Checks the whole input, and reads its top level into the arena. The result borrows from both,

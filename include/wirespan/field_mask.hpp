@@ -5,7 +5,7 @@
 #include "dynamic.hpp"
 #include "google/protobuf/field_mask.wirespan.hpp"
 #include "internal/owning/masks.hpp"
-#include "internal/reflect/owned.hpp"
+#include "owned.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -77,7 +77,7 @@ Result<void, FieldError> edit_by_mask(MessageRef message, const MaskPaths& mask,
 template <class T>
 concept SelfContained = AnyForm<T> && !Message<T> && Message<LazyOf<T>>;
 
-template <Owning T>
+template <OwningMessage T>
 Result<void, FieldError> merge_masked_in_place(T& target, LazyOf<T> source, const MaskNode& mask,
                                                const MaskedMergeOptions& options) {
   Arena scratch;
@@ -166,7 +166,7 @@ inline Result<void, FieldError> trim_to_mask(MessageRef message, const MaskPaths
 template <detail::SelfContained T>
 Result<void, FieldError> trim_to_mask(T& message, const MaskPaths& mask,
                                       const TrimOptions& options = {}) {
-  if constexpr (detail::Owning<T>) {
+  if constexpr (OwningMessage<T>) {
     const MessageDescriptor& type = descriptor<detail::LazyOf<T>>();
     const auto tree = detail::mask_tree(type, mask.paths());
     if (!tree) return tree.error();
@@ -208,7 +208,7 @@ template <detail::SelfContained T, detail::AnyForm Source>
   requires std::same_as<detail::LazyOf<T>, detail::LazyOf<Source>>
 Result<void, FieldError> merge_masked(T& target, const Source& source, const MaskPaths& mask,
                                       const MaskedMergeOptions& options = {}) {
-  if constexpr (detail::Owning<T>) {
+  if constexpr (OwningMessage<T>) {
     const auto tree = detail::mask_tree(descriptor<detail::LazyOf<T>>(), mask.paths());
     if (!tree) return tree.error();
     return detail::merge_masked_in_place(target, detail::Form<Source>(source).lazy, *tree, options);

@@ -5,7 +5,7 @@
 #include <ostream>
 
 #include "diff.hpp"
-#include "internal/reflect/owned.hpp"
+#include "owned.hpp"
 #include "text.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

@@ -5,32 +5,29 @@
 // the heap, and running out of it throws as the standard containers do.
 #pragma once
 
+#include <map>
+
 #include "internal/owning/extensions.hpp"
 #include "internal/owning/form.hpp"
 #include "internal/owning/merge.hpp"
-#include "internal/owning/recursive.hpp"
 #include "wirespan.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-/// A struct that has a field table and owns what its fields hold. It is never a `Message`.
-template <class T>
-concept OwningMessage = detail::Owning<T>;
-
 /// `decode` into a message that exists, whose strings, vectors and sub-messages keep their memory.
-/// After a failure it holds what was read until then. The bytes must lie outside it.
+/// After a failure it holds what was read until then. The bytes may lie inside it.
 template <OwningMessage T, class Input = Bytes>
   requires std::convertible_to<const Input&, Bytes>
 Result<void> decode_into(T& target, const Input& bytes, const DecodeOptions& options = {}) {
-  return detail::Form<T>::assign(target, bytes, options, detail::Contents::replaced);
+  return detail::Form<T>::assign_apart(target, bytes, options, detail::Contents::replaced);
 }
 
 /// libprotobuf's `MergeFromString`. After a failure the target also holds what was read until then.
-/// The bytes must lie outside it.
+/// The bytes may lie inside it.
 template <OwningMessage T, class Input = Bytes>
   requires std::convertible_to<const Input&, Bytes>
 Result<void> merge(T& target, const Input& bytes, const DecodeOptions& options = {}) {
-  return detail::Form<T>::assign(target, bytes, options, detail::Contents::merged);
+  return detail::Form<T>::assign_apart(target, bytes, options, detail::Contents::merged);
 }
 
 /// libprotobuf's `MergeFrom`. The source may be the target or a part of it, and its parts are taken

@@ -2,9 +2,9 @@
 // libprotobuf, and works with any version of it.
 #pragma once
 
-#include "internal/reflect/owned.hpp"
+#include "encode.hpp"
 #include "internal/schema/introspect.hpp"
-#include "internal/write/encode.hpp"
+#include "owned.hpp"
 #include "schema.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

@@ -3,24 +3,12 @@
 
 #include <tuple>
 
-#include "internal/io/frame.hpp"
+#include "frame.hpp"
 #include "internal/read/handing.hpp"
 #include "internal/read/peek_views.hpp"
 #include "schema.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
-
-struct ReadOptions {
-  /// Accept a message that lacks required fields.
-  bool partial = false;
-  /// How many levels may lie below the root, up to `depth_ceiling`.
-  int max_depth = default_max_depth;
-  /// These are checked as fields are, required fields too.
-  Extensions extensions{};
-  /// Pass over what no handler takes, as `peek` does: only its bounds are checked, and no required
-  /// field is.
-  bool skip_unread = false;
-};
 
 /// The handler of one field, which is named by its member pointer, a member of a oneof by its
 /// `Case`, and an extension by its constant. `function` gets each value in wire order: a number, an
@@ -129,7 +117,7 @@ WIRESPAN_INLINE Result<void> read(const Framed& frame, const ReadOptions& option
   state.limit = input.end;
   Reader<M>({{input}, state, detail::clamp_depth(options.max_depth)}).read(handlers...);
   if (WIRESPAN_LIKELY(state.status == detail::ReadState::reading && !state.needs_walk)) return {};
-  return detail::outcome_of(&Codec<M>::descriptor, input, state,
+  return detail::outcome_of(detail::descriptor_of<M>, input, state,
                             {options.partial, options.max_depth, options.extensions}, frame.offset);
 }
 

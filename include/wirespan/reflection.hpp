@@ -44,7 +44,7 @@ class FieldKey {
     const FieldDescriptor* const field = number_ != 0 ? type.find(number_) : type.find(name_);
     if (field == nullptr || (!name_.empty() && field->name != name_)) {
       return Error(ErrorCode::no_such_field,
-                   {.subject = "in", .type_name = type.name, .fleeting = type.layout.is_loaded()});
+                   {.subject = "in", .type_name = type.name, .fleeting = type.layout.is_loaded});
     }
     if (field->shape < first || field->shape > last)
       return detail::wrong_type(*field, "of field for this call");

@@ -12,3 +12,5 @@
 #include "internal/members/unknown.hpp"
 #include "internal/read/filler.hpp"
 #include "internal/schema/extension.hpp"
+#include "internal/schema/introspect.hpp"
+#include "internal/wire/raw.hpp"

@@ -26,7 +26,7 @@ wirespan::Result<std::string> without_op(wirespan::Bytes file, std::string_view 
     }
     if (node.op_type() == op) source_of[node.output.at(0)] = node.input.at(0);
   }
-  std::erase_if(graph.node, [&](const auto& node) { return node.op_type() == op; });
+  erase_if(graph.node, [&](const auto& node) { return node.op_type() == op; });
   for (auto& output : graph.output) {
     if (source_of.contains(output.name())) output.name = source_of[output.name()];
   }
@@ -57,7 +57,7 @@ std::string their_without_op(const std::string& file, std::string_view op) {
       user.message.replace(1, inputs);
     }
   }
-  std::erase_if(nodes, goes);
+  erase_if(nodes, goes);
   graph.replace(1, nodes);
   const auto note = model.open(14);
   note.put(1, {.text = "removed"});

@@ -167,7 +167,7 @@ class OwningEditor {
   }
 
   template <class List>
-    requires std::derived_from<List, std::vector<typename List::value_type>>
+    requires(std::ranges::random_access_range<List> && !std::same_as<List, std::string>)
   void change(List& list, Place place) {
     using T = typename List::value_type;
     std::vector<Atom> values = place.owner.values(place.number);

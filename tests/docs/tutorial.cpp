@@ -211,7 +211,7 @@ TEST_CASE("tutorial: a message that owns its contents") {
   const std::string prefix = "tail";
   // [mutable]
   auto graph = wirespan::decode<wirespan::Mutable<tf::GraphDef>>(file).value();
-  std::erase_if(graph.node, [](const auto& node) { return node.op == "NoOp"; });
+  erase_if(graph.node, [](const auto& node) { return node.op == "NoOp"; });
   graph.node.push_back({.name = prefix + "/relu", .op = "Relu", .input = {graph.node.back().name}});
   graph.node.back().attr["T"].value.type = tf::DataType::DT_FLOAT;
   graph.versions.edit().producer = 27;

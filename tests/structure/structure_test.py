@@ -11,11 +11,13 @@ LIBRARY = ROOT / "include/wirespan"
 HEADERS = sorted(LIBRARY.rglob("*.hpp"))
 
 # From the bottom up. The public headers stand on top, but for schema.hpp and
-# the shipped lazy structs, which stop short of the writers, and for the options
-# that the formats are built on.
+# the shipped lazy structs, which stop short of the writers, and for those
+# that higher layers are built on.
 LAYERS = ["base", "wire", "schema", "members", "read", "schema.hpp", "shipped",
           "write", "reflect", "owning", "formats", "pool", "io", "adapters", "public"]
-LOW_HEADERS = {"schema.hpp": "schema.hpp", "parsing.hpp": "formats", "text.hpp": "formats"}
+LOW_HEADERS = {"schema.hpp": "schema.hpp", "parsing.hpp": "formats", "text.hpp": "formats",
+               "options.hpp": "schema", "decode.hpp": "read", "frame.hpp": "read",
+               "encode.hpp": "write", "operations.hpp": "reflect", "owned.hpp": "reflect"}
 SHIPPED = {"google", "tensorflow", "xla"}
 
 # The opt-in headers that may bring in another library, and which.
@@ -102,7 +104,7 @@ class Structure(unittest.TestCase):
                 used = {included.split("/")[0] for part in reachable(header)
                         for included in includes(part, "<")
                         if "/" in included or "." in included}
-                used.discard("sanitizer")  # comes with the compiler
+                used -= {"sanitizer", "malloc.h"}  # which come with the compilers that need them
                 self.assertLessEqual(used, LIBRARIES.get(name, set()))
 
     def test_the_core_has_no_mutable_globals(self) -> None:

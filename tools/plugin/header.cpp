@@ -174,7 +174,8 @@ std::string HeaderWriter::write_compiled(const model::File& file) {
 }
 
 std::string HeaderWriter::write_compiled_source(const model::File& file) {
-  return absl::StrCat(heading(file), include(file, header_path(file, ".compiled"), false),
+  return absl::StrCat(heading(file), "#define WIRESPAN_COMPILING_CODECS 1\n",
+                      include(file, header_path(file, ".compiled"), false),
                       instantiations(file, "template"));
 }
 
@@ -193,17 +194,13 @@ std::string HeaderWriter::instantiations(const model::File& file, const char* ke
 std::string HeaderWriter::body(const model::File& file, Comments comments) {
   const std::string types = write_types(file, comments);
   if (types.empty()) return "";
-  const std::string name = "schema_" + hash_of(file);
-  const Hints hints{.graph = graph_,
-                    .inline_namespace = absl::StrCat("::", file.cpp_namespace, "::", name)};
-  return with_macros_suspended(absl::StrCat("\nnamespace ", file.cpp_namespace, "::inline ", name,
-                                            " {\n", types, write_deep_types(file, graph_),
-                                            "\n}  // namespace ", file.cpp_namespace, "\n",
-                                            write_tables(file, &hints)));
+  return with_macros_suspended(absl::StrCat("\nnamespace ", file.cpp_namespace, "::inline schema_",
+                                            hash_of(file), " {\n", types, "\n}  // namespace ",
+                                            file.cpp_namespace, "\n", write_tables(file, &graph_)));
 }
 
-// The hash covers the release, which names the library's ABI, and the code less its comments and
-// hints. Neither the file's name, nor its other options, nor the version of protoc count.
+// The hash covers the release, which names the library's ABI, and the types and tables less their
+// comments. Neither the file's name, nor its other options, nor the version of protoc count.
 const std::string& HeaderWriter::hash_of(const model::File& file) {
   if (const auto found = hashes_.find(&file); found != hashes_.end()) return found->second;
   if (!file.has_known_edition) {

@@ -4,7 +4,7 @@ foreach name : ['absl_flat_hash_map', 'absl_flat_hash_set', 'absl_node_hash_map'
 endforeach
 
 wirespan_plugin = executable('protoc-gen-wirespan',
-  'header.cpp', 'literals.cpp', 'macros.cpp', 'main.cpp', 'mutable_types.cpp', 'names.cpp',
+  'descriptors.cpp', 'header.cpp', 'literals.cpp', 'macros.cpp', 'main.cpp', 'mutable_types.cpp', 'names.cpp',
   'options.cpp', 'reader.cpp', 'redaction.cpp', 'services.cpp', 'spelling.cpp', 'tables.cpp',
   'type_graph.cpp', 'types.cpp',
   include_directories: wirespan_include,

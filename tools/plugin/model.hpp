@@ -74,7 +74,7 @@ struct Type : Named, Scope {
   std::vector<Oneof> oneofs;
   absl::flat_hash_set<std::string> names_in_unions;
   std::vector<std::string> reserved_names;
-  std::vector<std::pair<std::int32_t, std::int32_t>> extension_ranges;  // first and last, sorted
+  std::vector<NumberRange> extension_ranges;
 };
 
 struct Method : Named {

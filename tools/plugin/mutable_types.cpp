@@ -1,6 +1,8 @@
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
 #include <string>
 
 #include "body.hpp"
@@ -35,9 +37,18 @@ void write_oneof(std::string& out, const model::Type& message, const model::Oneo
                   "  wirespan::MutableOneof<", name, "> ", oneof.cpp_name, "{};\n");
 }
 
+// Whether an assignment to itself, or between it and its parts, needs looking after.
+bool needs_first_member(const model::Type& message, const TypeGraph& graph) {
+  return graph.is_recursive(message) ||
+         std::ranges::any_of(message.fields, [](const model::Field& field) {
+           return absl::StartsWith(mutable_member_type(field), "std::vector") ||
+                  (!field.oneof && mutable_value_type(field) == "std::string");
+         });
+}
+
 void write_struct(std::string& out, const model::Type& message, const TypeGraph& graph) {
   absl::StrAppend(&out, "\ntemplate <> struct ", mutable_name(message), " {\n");
-  if (graph.is_recursive(message)) {
+  if (needs_first_member(message, graph)) {
     absl::StrAppend(&out, "  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<",
                     qualified_name(message), "> WIRESPAN_self{};\n");
   }
@@ -68,6 +79,31 @@ void write_table(std::string& out, const model::Type& message) {
                   absl::StrJoin(message.fields, ",", write_row), ">;\n};\n");
 }
 
+// The members as plain data, for the code that serves every `Mutable`.
+void write_members(std::string& out, const model::Type& message, const TypeGraph& graph) {
+  const auto write_member = [&](std::string* rows, const model::Field& field) {
+    absl::StrAppend(rows, "\n      {offsetof(M, ",
+                    field.oneof ? message.oneofs[*field.oneof].cpp_name : field.cpp_name, ")");
+    const model::Field& value = is_map(field) ? field.type->fields.at(1) : field;
+    if (is_message(value)) {
+      absl::StrAppend(rows, ", &OwningTableOf<", qualified_name(*value.type), ">::table");
+    } else if (value.repeated && mutable_value_type(value) != "std::string") {
+      absl::StrAppend(rows, ", vector_of<", mutable_value_type(value), ">");
+    }
+    absl::StrAppend(rows, "}");
+  };
+  const std::string name = qualified_name(message);
+  absl::StrAppend(
+      &out, "template <> struct wirespan::detail::MembersOf<", name, "> {\n",
+      "  using M = ", mutable_name(message), ";\n", "  static constexpr StatedMember list[] = {",
+      message.fields.empty() ? "0" : absl::StrJoin(message.fields, ",", write_member),
+      "};\n  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);\n",
+      "  static constexpr bool is_recursive = ", graph.is_recursive(message) ? "true" : "false",
+      ";\n};\n",
+      "inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<", name,
+      ">::table = describe_mutable<", name, ">();\n");
+}
+
 }  // namespace
 
 std::string write_mutable_types(const model::File& file, const TypeGraph& graph) {
@@ -76,9 +112,12 @@ std::string write_mutable_types(const model::File& file, const TypeGraph& graph)
   std::string tables;
   for_each_type(file, [&](const model::Type& type) {
     if (type.is_enum) return;
-    absl::StrAppend(&declarations, "template <> struct ", mutable_name(type), ";\n");
+    absl::StrAppend(&declarations, "template <> struct ", mutable_name(type), ";\n",
+                    "template <> struct wirespan::detail::OwningTableOf<", qualified_name(type),
+                    "> { static const OwningTable table; };\n");
     write_struct(structs, type, graph);
     write_table(tables, type);
+    write_members(tables, type, graph);
   });
   return declarations.empty() ? "" : absl::StrCat("\n", declarations, structs, tables);
 }

@@ -14,9 +14,6 @@ namespace wirespan::plugin {
 /// The namespace, beside a file's types, in which its nested types are defined.
 inline constexpr const char* nested_namespace = "nested";
 
-/// The struct that lists a file's deep messages. `is_reserved` keeps schemas from this name.
-inline constexpr const char* deep_types_name = "WIRESPAN_DeepTypes";
-
 /// What a name is given to. Each role rules out a few more names than keywords and macros.
 enum class Role : std::uint8_t { member, type, inner_namespace, outermost_namespace };
 

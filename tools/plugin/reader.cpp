@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <utility>
 #include <vector>
+#include <wirespan/internal/pool/ranges.hpp>
 #include <wirespan/wirespan.hpp>
 
 #include "names.hpp"
@@ -204,9 +205,7 @@ class Pool::Reader {
       if (field.oneof) type->oneofs.at(*field.oneof).fields.push_back(index);
     }
     for (const Bytes name : descriptor.reserved_name) type->reserved_names.push_back(text_of(name));
-    for (const proto::Numbers range : descriptor.extension_range)
-      type->extension_ranges.emplace_back(range.start, range.end - 1);
-    std::ranges::sort(type->extension_ranges);
+    type->extension_ranges = detail::NumberRanges(descriptor.extension_range).joined();
     read_extensions(descriptor, *type, type->full_name, path, message_lists);
   }
 

@@ -61,13 +61,6 @@ bool is_text(const model::Field& field) {
   return field.kind == Kind::string || field.kind == Kind::bytes;
 }
 
-std::string mutable_value_type(const model::Field& field) {
-  if (is_message(field))
-    return absl::StrCat("wirespan::Mutable<", qualified_name(*field.type), ">");
-  if (field.type != nullptr) return qualified_name(*field.type);
-  return is_text(field) ? "std::string" : plain_type(field.kind);
-}
-
 }  // namespace
 
 std::string qualified_name(const model::Type& type) {
@@ -90,6 +83,26 @@ std::string table_rules(const model::Field& field, const std::string& rule_enum)
   if (field.unpacked) add("unpacked");
   if (field.redacted) add("debug_redact");
   return rules;
+}
+
+std::string value_rules(const model::Field& field, const std::string& rule_enum) {
+  const std::string rule = value_rule(field);
+  return rule.empty() ? "" : absl::StrCat(rule_enum, "::", rule);
+}
+
+std::string default_constant(const model::Field& field) {
+  if (field.repeated || is_message(field) || !(field.has_presence || field.oneof)) return "";
+  const std::string type =
+      field.type != nullptr ? qualified_name(*field.type) : plain_type(field.kind);
+  const std::string argument = default_argument(field, type);
+  return argument.empty() ? "" : absl::StrCat("default_value<", type, argument, ">");
+}
+
+std::string mutable_value_type(const model::Field& field) {
+  if (is_message(field))
+    return absl::StrCat("wirespan::Mutable<", qualified_name(*field.type), ">");
+  if (field.type != nullptr) return qualified_name(*field.type);
+  return is_text(field) ? "std::string" : plain_type(field.kind);
 }
 
 std::string mutable_member_type(const model::Field& field) {

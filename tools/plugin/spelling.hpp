@@ -16,6 +16,15 @@ std::string defined_name(const model::Type& type);
 /// The rules that a table or an extension states because the member's type does not, or nothing.
 std::string table_rules(const model::Field& field, const std::string& rule_enum);
 
+/// The rule that says how one of its values is encoded or checked, or nothing.
+std::string value_rules(const model::Field& field, const std::string& rule_enum);
+
+/// The constant in `wirespan::detail` that an absent field reads as, or nothing if that is zero.
+std::string default_constant(const model::Field& field);
+
+/// The type of one of a field's values in a `Mutable`.
+std::string mutable_value_type(const model::Field& field);
+
 /// The type of a field's member in a `Mutable`.
 std::string mutable_member_type(const model::Field& field);
 

@@ -36,11 +36,11 @@ std::string table_row(const model::Type& message, const model::Field& field) {
 
 // The names as initialisers of string views. Compilers limit the steps of a constant expression,
 // and counting a character is a step, so a long list states its lengths.
-std::vector<std::string> name_literals(std::vector<std::string> names, const Hints* hints) {
+std::vector<std::string> name_literals(std::vector<std::string> names) {
   constexpr std::size_t most_characters_to_count = 8192;
   std::size_t characters = 0;
   for (const std::string& name : names) characters += name.size();
-  const bool with_lengths = hints != nullptr && characters > most_characters_to_count;
+  const bool with_lengths = characters > most_characters_to_count;
   for (std::string& name : names) {
     name = with_lengths ? absl::StrCat("{", string_literal(name), ", ", name.size(), "}")
                         : string_literal(name);
@@ -48,7 +48,7 @@ std::vector<std::string> name_literals(std::vector<std::string> names, const Hin
   return names;
 }
 
-void write_values(std::string& out, const model::Type& type, const Hints* hints) {
+void write_values(std::string& out, const model::Type& type) {
   for (const bool in_json : {false, true}) {
     if (in_json && !has_json_names(type)) return;
     std::vector<std::string> names;
@@ -57,25 +57,33 @@ void write_values(std::string& out, const model::Type& type, const Hints* hints)
       names.push_back(in_json ? value.json_name.value_or(value.schema_name) : value.schema_name);
     absl::StrAppend(&out, "  static constexpr EnumValue ", in_json ? "json_" : "",
                     "values[] = {\n");
-    for (std::size_t index = 0; const std::string& name : name_literals(std::move(names), hints)) {
+    for (std::size_t index = 0; const std::string& name : name_literals(std::move(names))) {
       absl::StrAppend(&out, "      {", name, ", ", type.values[index++].number, "},\n");
     }
     out += "  };\n";
   }
 }
 
-void write_reach(std::string& out, const model::Type& message, const Hints& hints) {
-  if (const auto lacks = hints.graph.may_lack_required(message); lacks.has_value()) {
-    absl::StrAppend(&out, "  static constexpr bool may_lack_required = ", *lacks ? "true" : "false",
-                    ";\n");
+void write_indexes(std::string& out, const model::Type& type) {
+  std::vector<std::vector<std::uint32_t>> names;
+  std::vector<std::vector<std::uint32_t>> numbers;
+  std::vector<EnumValue> values;
+  for (const model::Enumerator& value : type.values) {
+    names.push_back({detail::hash_of(value.schema_name)});
+    numbers.push_back({detail::hash_of(value.number)});
+    values.push_back({value.schema_name, value.number});
   }
-  if (hints.graph.is_deep(message)) {
-    absl::StrAppend(&out, "  using DeepTypes = ", hints.inline_namespace, "::", deep_types_name,
-                    ";\n");
-  }
+  out += write_index("by_name", names);
+  if (!detail::are_consecutive(values)) out += write_index("by_number", numbers);
 }
 
-void write_fields(std::string& out, const model::Type& message, const Hints* hints) {
+void write_reach(std::string& out, detail::Reach reach) {
+  absl::StrAppend(&out, "  static constexpr detail::Reach reach{", reach.fields, ", ", reach.levels,
+                  reach.may_lack_required ? ", true" : ", false",
+                  "};\n  static const MessageDescriptor descriptor;\n");
+}
+
+void write_fields(std::string& out, const model::Type& message) {
   const auto write_row = [&](std::string* rows, const model::Field& field) {
     absl::StrAppend(rows, "\n      ", table_row(message, field));
   };
@@ -83,30 +91,21 @@ void write_fields(std::string& out, const model::Type& message, const Hints* hin
                   absl::StrJoin(message.fields, ",", write_row), ">;\n");
   if (!message.reserved_names.empty()) {
     absl::StrAppend(&out, "  static constexpr std::string_view reserved_names[] = {",
-                    absl::StrJoin(name_literals(message.reserved_names, hints), ", "), "};\n");
+                    absl::StrJoin(name_literals(message.reserved_names), ", "), "};\n");
   }
   if (!message.extension_ranges.empty()) {
-    absl::StrAppend(&out, "  static constexpr NumberRange extension_ranges[] = {{",
-                    absl::StrJoin(message.extension_ranges, "}, {", absl::PairFormatter(", ")),
-                    "}};\n");
+    const auto write_range = [](std::string* ranges, NumberRange range) {
+      absl::StrAppend(ranges, "{", range.first, ", ", range.last, "}");
+    };
+    absl::StrAppend(&out, "  static constexpr NumberRange extension_ranges[] = {",
+                    absl::StrJoin(message.extension_ranges, ", ", write_range), "};\n");
   }
   if (message.message_set) out += "  static constexpr bool message_set = true;\n";
-  if (hints != nullptr) write_reach(out, message, *hints);
 }
 
 }  // namespace
 
-std::string write_deep_types(const model::File& file, const TypeGraph& graph) {
-  const std::vector<const model::Type*> types = graph.deep_types(file);
-  if (types.empty()) return "";
-  const auto write_row = [](std::string* rows, const model::Type* type) {
-    absl::StrAppend(rows, "\n      ", qualified_name(*type));
-  };
-  return absl::StrCat("\nstruct ", deep_types_name, " {\n  using List = wirespan::Table<",
-                      absl::StrJoin(types, ",", write_row), ">;\n};\n");
-}
-
-std::string write_tables(const model::File& file, const Hints* hints) {
+std::string write_tables(const model::File& file, const TypeGraph* graph) {
   std::string out;
   // Enums come first: a message's table may look at theirs.
   for (const bool enums : {true, false}) {
@@ -115,11 +114,13 @@ std::string write_tables(const model::File& file, const Hints* hints) {
       absl::StrAppend(&out, "\ntemplate <> struct wirespan::Schema<", qualified_name(type), "> {\n",
                       "  static constexpr std::string_view name = ", string_literal(type.full_name),
                       ";\n");
-      (enums ? write_values : write_fields)(out, type, hints);
+      (enums ? write_values : write_fields)(out, type);
+      if (graph != nullptr && enums) write_indexes(out, type);
+      if (graph != nullptr && !enums) write_reach(out, graph->reach(type));
       out += "};\n";
     });
   }
-  return out;
+  return graph != nullptr ? out + write_descriptors(file) : out;
 }
 
 }  // namespace wirespan::plugin

@@ -80,35 +80,24 @@ void TypeGraph::close_component(const Node& first, std::vector<Node*>& open) {
   }
 }
 
-std::optional<bool> TypeGraph::may_lack_required(const model::Type& message) const {
+detail::Reach TypeGraph::reach(const model::Type& message) const {
+  constexpr std::size_t many = detail::Reach::many;
   const Node& start = nodes_.at(&message);
-  std::vector<const Node*> reached = {&start};
-  for (std::size_t index = 0; index < reached.size(); ++index) {
-    for (const Node* const child : reached[index]->children) {
-      if (std::ranges::find(reached, child) == reached.end()) reached.push_back(child);
-      if (reached.size() > most_types_unstated) return start.may_lack_required;
+  absl::flat_hash_set<const Node*> met = {&start};
+  std::vector<const Node*> pending = {&start};
+  std::size_t fields = start.type->fields.size();
+  while (!pending.empty() && fields < many) {
+    const Node* const node = pending.back();
+    pending.pop_back();
+    for (const Node* const child : node->children) {
+      if (!met.insert(child).second) continue;
+      fields += child->type->fields.size();
+      pending.push_back(child);
     }
   }
-  return std::nullopt;
-}
-
-bool TypeGraph::is_deep(const model::Type& message) const {
-  return nodes_.at(&message).longest_path > longest_shallow_path;
-}
-
-std::vector<const model::Type*> TypeGraph::deep_types(const model::File& file) const {
-  std::vector<const model::Type*> types;
-  absl::flat_hash_set<const model::Type*> listed;
-  const auto list = [&](const model::Type& type) {
-    if (!type.is_enum && is_deep(type) && listed.insert(&type).second) types.push_back(&type);
-  };
-  for_each_type(file, list);
-  // Only a deep message can hold a deep one. The list grows while it is read.
-  for (std::size_t next = 0; next < types.size();) {
-    for (const Node* const child : nodes_.at(types[next++]).children) list(*child->type);
-  }
-  std::erase_if(types, [](const model::Type* type) { return type->map_entry; });
-  return types;
+  return {.fields = static_cast<std::uint32_t>(std::min(fields, many)),
+          .levels = static_cast<std::uint32_t>(std::min(start.longest_path, many)),
+          .may_lack_required = start.may_lack_required};
 }
 
 }  // namespace wirespan::plugin

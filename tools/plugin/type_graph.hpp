@@ -1,12 +1,11 @@
-// Which messages hold which: what a large schema's tables state, so that no compiler has to find
-// it.
+// Which messages hold which: what a schema's tables state, so that no compiler has to find it.
 #pragma once
 
 #include <absl/container/node_hash_map.h>
 
 #include <cstddef>
-#include <optional>
 #include <vector>
+#include <wirespan/internal/schema/reach.hpp>
 
 #include "model.hpp"
 
@@ -19,26 +18,15 @@ class TypeGraph {
   /// Adds a file whose imports were added before it.
   void add(const model::File& file);
 
-  /// Whether the message, or any that it can hold, has a required field. Nothing if it reaches so
-  /// few types that the library can find out.
-  [[nodiscard]] std::optional<bool> may_lack_required(const model::Type& message) const;
+  /// Takes bounded time, as it stops counting at `Reach::many`.
+  [[nodiscard]] detail::Reach reach(const model::Type& message) const;
 
   /// Whether the message can hold another of its type, at any depth.
   [[nodiscard]] bool is_recursive(const model::Type& message) const {
     return nodes_.at(&message).is_recursive;
   }
 
-  /// Whether a path through more types than compilers can follow may start at the message.
-  [[nodiscard]] bool is_deep(const model::Type& message) const;
-
-  /// The file's deep messages, and the deep ones of other files that they reach. No map entries.
-  [[nodiscard]] std::vector<const model::Type*> deep_types(const model::File& file) const;
-
  private:
-  // Both count the message itself.
-  static constexpr std::size_t most_types_unstated = 16;
-  static constexpr std::size_t longest_shallow_path = 24;
-
   struct Node {
     const model::Type* type = nullptr;
     std::vector<Node*> children;  // each once

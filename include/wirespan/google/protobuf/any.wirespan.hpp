@@ -31,6 +31,17 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Any> {
   using Fields = Table<
       Field<1, "type_url", &M::type_url>,
       Field<2, "value", &M::value>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Any> {
+  using M = ::google::protobuf::wire::Any;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "type_url", FieldType::string, Shape::implicit, offsetof(M, type_url)),
+      described(2, "value", FieldType::bytes, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Any>::descriptor = detail::describe_generated<M>();
 
 #endif

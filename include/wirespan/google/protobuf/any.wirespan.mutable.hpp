@@ -12,8 +12,10 @@
 #endif
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Any>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Any> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Any> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Any> WIRESPAN_self{};
   std::string type_url{};
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Any>> unknown_fields{};
@@ -26,5 +28,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::type_url>,
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Any> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Any>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, type_url)},
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Any>::table = describe_mutable<::google::protobuf::wire::Any>();
 
 #endif

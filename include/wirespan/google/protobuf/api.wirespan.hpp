@@ -68,6 +68,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Api> {
       Field<6, "mixins", &M::mixins>,
       Field<7, "syntax", &M::syntax>,
       Field<8, "edition", &M::edition>>;
+  static constexpr detail::Reach reach{23, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Method> {
@@ -82,6 +84,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Method> {
       Field<6, "options", &M::options>,
       Field<7, "syntax", &M::syntax>,
       Field<8, "edition", &M::edition>>;
+  static constexpr detail::Reach reach{12, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Mixin> {
@@ -90,6 +94,47 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Mixin> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "root", &M::root>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Api> {
+  using M = ::google::protobuf::wire::Api;
+  static constexpr std::size_t count = 8;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "methods", FieldType::message, Shape::repeated, offsetof(M, methods), {.message = &Schema<::google::protobuf::wire::Method>::descriptor}),
+      described(3, "options", FieldType::message, Shape::repeated, offsetof(M, options), {.message = &Schema<::google::protobuf::wire::Option>::descriptor}),
+      described(4, "version", FieldType::string, Shape::implicit, offsetof(M, version)),
+      described(5, "source_context", FieldType::message, Shape::optional, offsetof(M, source_context), {.message = &Schema<::google::protobuf::wire::SourceContext>::descriptor}),
+      described(6, "mixins", FieldType::message, Shape::repeated, offsetof(M, mixins), {.message = &Schema<::google::protobuf::wire::Mixin>::descriptor}),
+      described(7, "syntax", FieldType::enumeration, Shape::implicit, offsetof(M, syntax), {.enumeration = &enum_descriptor<::google::protobuf::wire::Syntax>}),
+      described(8, "edition", FieldType::string, Shape::implicit, offsetof(M, edition))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Api>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Method> {
+  using M = ::google::protobuf::wire::Method;
+  static constexpr std::size_t count = 8;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "request_type_url", FieldType::string, Shape::implicit, offsetof(M, request_type_url)),
+      described(3, "request_streaming", FieldType::boolean, Shape::implicit, offsetof(M, request_streaming)),
+      described(4, "response_type_url", FieldType::string, Shape::implicit, offsetof(M, response_type_url)),
+      described(5, "response_streaming", FieldType::boolean, Shape::implicit, offsetof(M, response_streaming)),
+      described(6, "options", FieldType::message, Shape::repeated, offsetof(M, options), {.message = &Schema<::google::protobuf::wire::Option>::descriptor}),
+      described(7, "syntax", FieldType::enumeration, Shape::implicit, offsetof(M, syntax), {.enumeration = &enum_descriptor<::google::protobuf::wire::Syntax>}),
+      described(8, "edition", FieldType::string, Shape::implicit, offsetof(M, edition))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Method>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Mixin> {
+  using M = ::google::protobuf::wire::Mixin;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "root", FieldType::string, Shape::implicit, offsetof(M, root))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Mixin>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -14,10 +14,14 @@
 #include "type.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Api>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Api> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::Method>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Method> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::Mixin>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Mixin> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Api> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Api> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Method>> methods{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Option>> options{};
@@ -30,6 +34,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Api> {
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Method> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Method> WIRESPAN_self{};
   std::string name{};
   std::string request_type_url{};
   bool request_streaming{};
@@ -42,6 +47,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Method> {
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Mixin> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Mixin> WIRESPAN_self{};
   std::string name{};
   std::string root{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Mixin>> unknown_fields{};
@@ -60,6 +66,21 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::syntax>,
       MutableField<&M::edition>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Api> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Api>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, methods), &OwningTableOf<::google::protobuf::wire::Method>::table},
+      {offsetof(M, options), &OwningTableOf<::google::protobuf::wire::Option>::table},
+      {offsetof(M, version)},
+      {offsetof(M, source_context), &OwningTableOf<::google::protobuf::wire::SourceContext>::table},
+      {offsetof(M, mixins), &OwningTableOf<::google::protobuf::wire::Mixin>::table},
+      {offsetof(M, syntax)},
+      {offsetof(M, edition)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Api>::table = describe_mutable<::google::protobuf::wire::Api>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Method>> {
   static constexpr std::string_view name = "google.protobuf.Method";
@@ -74,6 +95,21 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::syntax>,
       MutableField<&M::edition>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Method> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Method>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, request_type_url)},
+      {offsetof(M, request_streaming)},
+      {offsetof(M, response_type_url)},
+      {offsetof(M, response_streaming)},
+      {offsetof(M, options), &OwningTableOf<::google::protobuf::wire::Option>::table},
+      {offsetof(M, syntax)},
+      {offsetof(M, edition)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Method>::table = describe_mutable<::google::protobuf::wire::Method>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Mixin>> {
   static constexpr std::string_view name = "google.protobuf.Mixin";
@@ -82,5 +118,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::name>,
       MutableField<&M::root>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Mixin> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Mixin>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, root)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Mixin>::table = describe_mutable<::google::protobuf::wire::Mixin>();
 
 #endif

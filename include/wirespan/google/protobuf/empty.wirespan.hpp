@@ -27,6 +27,15 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Empty> {
   static constexpr std::string_view name = "google.protobuf.Empty";
   using M = ::google::protobuf::wire::Empty;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Empty> {
+  using M = ::google::protobuf::wire::Empty;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Empty>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,6 +12,7 @@
 #endif
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Empty>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Empty> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Empty> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Empty>> unknown_fields{};
@@ -22,5 +23,12 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using M = wirespan::Mutable<::google::protobuf::wire::Empty>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Empty> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Empty>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Empty>::table = describe_mutable<::google::protobuf::wire::Empty>();
 
 #endif

@@ -29,6 +29,16 @@ template <> struct wirespan::Schema<::google::protobuf::wire::FieldMask> {
   using M = ::google::protobuf::wire::FieldMask;
   using Fields = Table<
       Field<1, "paths", &M::paths>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::FieldMask> {
+  using M = ::google::protobuf::wire::FieldMask;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "paths", FieldType::string, Shape::repeated, offsetof(M, paths))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::FieldMask>::descriptor = detail::describe_generated<M>();
 
 #endif

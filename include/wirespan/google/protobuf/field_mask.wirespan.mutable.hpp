@@ -16,8 +16,10 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::FieldMask>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::FieldMask> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::FieldMask> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::FieldMask> WIRESPAN_self{};
   std::vector<std::string> paths{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::FieldMask>> unknown_fields{};
 };
@@ -28,6 +30,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::paths>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::FieldMask> {
+  using M = wirespan::Mutable<::google::protobuf::wire::FieldMask>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, paths)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::FieldMask>::table = describe_mutable<::google::protobuf::wire::FieldMask>();
 
 #pragma pop_macro("vector")
 

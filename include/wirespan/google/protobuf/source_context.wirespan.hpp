@@ -29,6 +29,16 @@ template <> struct wirespan::Schema<::google::protobuf::wire::SourceContext> {
   using M = ::google::protobuf::wire::SourceContext;
   using Fields = Table<
       Field<1, "file_name", &M::file_name>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::SourceContext> {
+  using M = ::google::protobuf::wire::SourceContext;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "file_name", FieldType::string, Shape::implicit, offsetof(M, file_name))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::SourceContext>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,8 +12,10 @@
 #endif
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::SourceContext>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::SourceContext> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::SourceContext> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::SourceContext> WIRESPAN_self{};
   std::string file_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::SourceContext>> unknown_fields{};
 };
@@ -24,5 +26,13 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::file_name>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::SourceContext> {
+  using M = wirespan::Mutable<::google::protobuf::wire::SourceContext>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, file_name)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::SourceContext>::table = describe_mutable<::google::protobuf::wire::SourceContext>();
 
 #endif

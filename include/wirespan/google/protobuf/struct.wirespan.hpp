@@ -70,6 +70,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Struct> {
   using M = ::google::protobuf::wire::Struct;
   using Fields = Table<
       Field<1, "fields", &M::fields>>;
+  static constexpr detail::Reach reach{10, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Value> {
@@ -82,6 +84,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Value> {
       OneofField<4, "bool_value", "kind", &M::kind, &M::Kind::bool_value>,
       OneofField<5, "struct_value", "kind", &M::kind, &M::Kind::struct_value>,
       OneofField<6, "list_value", "kind", &M::kind, &M::Kind::list_value>>;
+  static constexpr detail::Reach reach{10, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::ListValue> {
@@ -89,6 +93,41 @@ template <> struct wirespan::Schema<::google::protobuf::wire::ListValue> {
   using M = ::google::protobuf::wire::ListValue;
   using Fields = Table<
       Field<1, "values", &M::values>>;
+  static constexpr detail::Reach reach{10, 4, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Struct> {
+  using M = ::google::protobuf::wire::Struct;
+  static constexpr FieldDescriptor entry_1[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::google::protobuf::wire::Value>::descriptor})};
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "fields", FieldType::message, Shape::map, offsetof(M, fields), {.message = &entry_descriptor<entry_1>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Struct>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Value> {
+  using M = ::google::protobuf::wire::Value;
+  static constexpr char oneof_0[] = "kind";
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "null_value", FieldType::enumeration, Shape::oneof, offsetof(M, kind), {.enumeration = &enum_descriptor<::google::protobuf::wire::NullValue>, .oneof = oneof_0}),
+      described(2, "number_value", FieldType::float64, Shape::oneof, offsetof(M, kind), {.oneof = oneof_0}),
+      described(3, "string_value", FieldType::string, Shape::oneof, offsetof(M, kind), {.oneof = oneof_0}),
+      described(4, "bool_value", FieldType::boolean, Shape::oneof, offsetof(M, kind), {.oneof = oneof_0}),
+      described(5, "struct_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::google::protobuf::wire::Struct>::descriptor, .oneof = oneof_0}),
+      described(6, "list_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::google::protobuf::wire::ListValue>::descriptor, .oneof = oneof_0})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Value>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::ListValue> {
+  using M = ::google::protobuf::wire::ListValue;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "values", FieldType::message, Shape::repeated, offsetof(M, values), {.message = &Schema<::google::protobuf::wire::Value>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::ListValue>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,8 +12,11 @@
 #endif
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Struct>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Struct> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::Value>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Value> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::ListValue>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::ListValue> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Struct> {
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Struct> WIRESPAN_self{};
@@ -52,6 +55,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::fields>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Struct> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Struct>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, fields), &OwningTableOf<::google::protobuf::wire::Value>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Struct>::table = describe_mutable<::google::protobuf::wire::Struct>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Value>> {
   static constexpr std::string_view name = "google.protobuf.Value";
@@ -64,6 +75,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::kind, &M::Kind::struct_value>,
       MutableField<&M::kind, &M::Kind::list_value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Value> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Value>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, kind)},
+      {offsetof(M, kind)},
+      {offsetof(M, kind)},
+      {offsetof(M, kind)},
+      {offsetof(M, kind), &OwningTableOf<::google::protobuf::wire::Struct>::table},
+      {offsetof(M, kind), &OwningTableOf<::google::protobuf::wire::ListValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Value>::table = describe_mutable<::google::protobuf::wire::Value>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::ListValue>> {
   static constexpr std::string_view name = "google.protobuf.ListValue";
@@ -71,5 +95,13 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::values>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::ListValue> {
+  using M = wirespan::Mutable<::google::protobuf::wire::ListValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, values), &OwningTableOf<::google::protobuf::wire::Value>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::ListValue>::table = describe_mutable<::google::protobuf::wire::ListValue>();
 
 #endif

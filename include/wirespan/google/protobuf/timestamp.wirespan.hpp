@@ -31,6 +31,17 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Timestamp> {
   using Fields = Table<
       Field<1, "seconds", &M::seconds>,
       Field<2, "nanos", &M::nanos>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Timestamp> {
+  using M = ::google::protobuf::wire::Timestamp;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "seconds", FieldType::int64, Shape::implicit, offsetof(M, seconds)),
+      described(2, "nanos", FieldType::int32, Shape::implicit, offsetof(M, nanos))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Timestamp>::descriptor = detail::describe_generated<M>();
 
 #endif

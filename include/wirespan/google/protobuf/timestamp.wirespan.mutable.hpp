@@ -12,6 +12,7 @@
 #endif
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Timestamp>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Timestamp> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Timestamp> {
   std::int64_t seconds{};
@@ -26,5 +27,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::seconds>,
       MutableField<&M::nanos>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Timestamp> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Timestamp>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, seconds)},
+      {offsetof(M, nanos)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Timestamp>::table = describe_mutable<::google::protobuf::wire::Timestamp>();
 
 #endif

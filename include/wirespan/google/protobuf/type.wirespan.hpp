@@ -156,6 +156,9 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Field::Kind> {
       {"TYPE_SINT32", 17},
       {"TYPE_SINT64", 18},
   };
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 0, 11, 6, 18, 3, 12, 13, 19, 0, 0, 4, 7, 8, 10, 14, 1, 5, 16, 2, 17, 0, 0, 0, 0, 0, 15, 0, 9, 0, 0,
+  };
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Field::Cardinality> {
@@ -179,6 +182,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Type> {
       Field<5, "source_context", &M::source_context>,
       Field<6, "syntax", &M::syntax>,
       Field<7, "edition", &M::edition>>;
+  static constexpr detail::Reach reach{22, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Field> {
@@ -195,6 +200,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Field> {
       Field<9, "options", &M::options>,
       Field<10, "json_name", &M::json_name>,
       Field<11, "default_value", &M::default_value>>;
+  static constexpr detail::Reach reach{14, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Enum> {
@@ -207,6 +214,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Enum> {
       Field<4, "source_context", &M::source_context>,
       Field<5, "syntax", &M::syntax>,
       Field<6, "edition", &M::edition>>;
+  static constexpr detail::Reach reach{14, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::EnumValue> {
@@ -216,6 +225,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::EnumValue> {
       Field<1, "name", &M::name>,
       Field<2, "number", &M::number>,
       Field<3, "options", &M::options>>;
+  static constexpr detail::Reach reach{7, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Option> {
@@ -224,7 +235,72 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Option> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "value", &M::value>>;
+  static constexpr detail::Reach reach{4, 2, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Type> {
+  using M = ::google::protobuf::wire::Type;
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "fields", FieldType::message, Shape::repeated, offsetof(M, fields), {.message = &Schema<::google::protobuf::wire::Field>::descriptor}),
+      described(3, "oneofs", FieldType::string, Shape::repeated, offsetof(M, oneofs)),
+      described(4, "options", FieldType::message, Shape::repeated, offsetof(M, options), {.message = &Schema<::google::protobuf::wire::Option>::descriptor}),
+      described(5, "source_context", FieldType::message, Shape::optional, offsetof(M, source_context), {.message = &Schema<::google::protobuf::wire::SourceContext>::descriptor}),
+      described(6, "syntax", FieldType::enumeration, Shape::implicit, offsetof(M, syntax), {.enumeration = &enum_descriptor<::google::protobuf::wire::Syntax>}),
+      described(7, "edition", FieldType::string, Shape::implicit, offsetof(M, edition))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Type>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Field> {
+  using M = ::google::protobuf::wire::Field;
+  static constexpr std::size_t count = 10;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "kind", FieldType::enumeration, Shape::implicit, offsetof(M, kind), {.enumeration = &enum_descriptor<::google::protobuf::wire::Field::Kind>}),
+      described(2, "cardinality", FieldType::enumeration, Shape::implicit, offsetof(M, cardinality), {.enumeration = &enum_descriptor<::google::protobuf::wire::Field::Cardinality>}),
+      described(3, "number", FieldType::int32, Shape::implicit, offsetof(M, number)),
+      described(4, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(6, "type_url", FieldType::string, Shape::implicit, offsetof(M, type_url)),
+      described(7, "oneof_index", FieldType::int32, Shape::implicit, offsetof(M, oneof_index)),
+      described(8, "packed", FieldType::boolean, Shape::implicit, offsetof(M, packed)),
+      described(9, "options", FieldType::message, Shape::repeated, offsetof(M, options), {.message = &Schema<::google::protobuf::wire::Option>::descriptor}),
+      described(10, "json_name", FieldType::string, Shape::implicit, offsetof(M, json_name)),
+      described(11, "default_value", FieldType::string, Shape::implicit, offsetof(M, default_value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Field>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Enum> {
+  using M = ::google::protobuf::wire::Enum;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "enumvalue", FieldType::message, Shape::repeated, offsetof(M, enumvalue), {.message = &Schema<::google::protobuf::wire::EnumValue>::descriptor}),
+      described(3, "options", FieldType::message, Shape::repeated, offsetof(M, options), {.message = &Schema<::google::protobuf::wire::Option>::descriptor}),
+      described(4, "source_context", FieldType::message, Shape::optional, offsetof(M, source_context), {.message = &Schema<::google::protobuf::wire::SourceContext>::descriptor}),
+      described(5, "syntax", FieldType::enumeration, Shape::implicit, offsetof(M, syntax), {.enumeration = &enum_descriptor<::google::protobuf::wire::Syntax>}),
+      described(6, "edition", FieldType::string, Shape::implicit, offsetof(M, edition))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Enum>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::EnumValue> {
+  using M = ::google::protobuf::wire::EnumValue;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "number", FieldType::int32, Shape::implicit, offsetof(M, number)),
+      described(3, "options", FieldType::message, Shape::repeated, offsetof(M, options), {.message = &Schema<::google::protobuf::wire::Option>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::EnumValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Option> {
+  using M = ::google::protobuf::wire::Option;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "value", FieldType::message, Shape::optional, offsetof(M, value), {.message = &Schema<::google::protobuf::wire::Any>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Option>::descriptor = detail::describe_generated<M>();
 
 #pragma pop_macro("TYPE_BOOL")
 

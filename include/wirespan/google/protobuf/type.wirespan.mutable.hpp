@@ -18,12 +18,18 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Type>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Type> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::Field>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Field> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::Enum>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Enum> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::EnumValue>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::EnumValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::Option>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Option> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Type> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Type> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Field>> fields{};
   std::vector<std::string> oneofs{};
@@ -35,6 +41,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Type> {
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Field> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Field> WIRESPAN_self{};
   ::google::protobuf::wire::Field::Kind kind{};
   ::google::protobuf::wire::Field::Cardinality cardinality{};
   std::int32_t number{};
@@ -49,6 +56,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Field> {
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Enum> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Enum> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::EnumValue>> enumvalue{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Option>> options{};
@@ -59,6 +67,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Enum> {
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::EnumValue> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::EnumValue> WIRESPAN_self{};
   std::string name{};
   std::int32_t number{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Option>> options{};
@@ -66,6 +75,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::EnumValue> {
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Option> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Option> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableChild<wirespan::Mutable<::google::protobuf::wire::Any>> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Option>> unknown_fields{};
@@ -83,6 +93,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::syntax>,
       MutableField<&M::edition>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Type> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Type>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, fields), &OwningTableOf<::google::protobuf::wire::Field>::table},
+      {offsetof(M, oneofs)},
+      {offsetof(M, options), &OwningTableOf<::google::protobuf::wire::Option>::table},
+      {offsetof(M, source_context), &OwningTableOf<::google::protobuf::wire::SourceContext>::table},
+      {offsetof(M, syntax)},
+      {offsetof(M, edition)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Type>::table = describe_mutable<::google::protobuf::wire::Type>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Field>> {
   static constexpr std::string_view name = "google.protobuf.Field";
@@ -99,6 +123,23 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::json_name>,
       MutableField<&M::default_value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Field> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Field>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, kind)},
+      {offsetof(M, cardinality)},
+      {offsetof(M, number)},
+      {offsetof(M, name)},
+      {offsetof(M, type_url)},
+      {offsetof(M, oneof_index)},
+      {offsetof(M, packed)},
+      {offsetof(M, options), &OwningTableOf<::google::protobuf::wire::Option>::table},
+      {offsetof(M, json_name)},
+      {offsetof(M, default_value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Field>::table = describe_mutable<::google::protobuf::wire::Field>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Enum>> {
   static constexpr std::string_view name = "google.protobuf.Enum";
@@ -111,6 +152,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::syntax>,
       MutableField<&M::edition>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Enum> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Enum>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, enumvalue), &OwningTableOf<::google::protobuf::wire::EnumValue>::table},
+      {offsetof(M, options), &OwningTableOf<::google::protobuf::wire::Option>::table},
+      {offsetof(M, source_context), &OwningTableOf<::google::protobuf::wire::SourceContext>::table},
+      {offsetof(M, syntax)},
+      {offsetof(M, edition)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Enum>::table = describe_mutable<::google::protobuf::wire::Enum>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::EnumValue>> {
   static constexpr std::string_view name = "google.protobuf.EnumValue";
@@ -120,6 +174,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::number>,
       MutableField<&M::options>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::EnumValue> {
+  using M = wirespan::Mutable<::google::protobuf::wire::EnumValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, number)},
+      {offsetof(M, options), &OwningTableOf<::google::protobuf::wire::Option>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::EnumValue>::table = describe_mutable<::google::protobuf::wire::EnumValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Option>> {
   static constexpr std::string_view name = "google.protobuf.Option";
@@ -128,6 +192,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
       MutableField<&M::name>,
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Option> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Option>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, value), &OwningTableOf<::google::protobuf::wire::Any>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Option>::table = describe_mutable<::google::protobuf::wire::Option>();
 
 #pragma pop_macro("vector")
 

@@ -77,6 +77,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::DoubleValue> {
   using M = ::google::protobuf::wire::DoubleValue;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::FloatValue> {
@@ -84,6 +86,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::FloatValue> {
   using M = ::google::protobuf::wire::FloatValue;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Int64Value> {
@@ -91,6 +95,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Int64Value> {
   using M = ::google::protobuf::wire::Int64Value;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::UInt64Value> {
@@ -98,6 +104,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::UInt64Value> {
   using M = ::google::protobuf::wire::UInt64Value;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::Int32Value> {
@@ -105,6 +113,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::Int32Value> {
   using M = ::google::protobuf::wire::Int32Value;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::UInt32Value> {
@@ -112,6 +122,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::UInt32Value> {
   using M = ::google::protobuf::wire::UInt32Value;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::BoolValue> {
@@ -119,6 +131,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::BoolValue> {
   using M = ::google::protobuf::wire::BoolValue;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::StringValue> {
@@ -126,6 +140,8 @@ template <> struct wirespan::Schema<::google::protobuf::wire::StringValue> {
   using M = ::google::protobuf::wire::StringValue;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::google::protobuf::wire::BytesValue> {
@@ -133,6 +149,80 @@ template <> struct wirespan::Schema<::google::protobuf::wire::BytesValue> {
   using M = ::google::protobuf::wire::BytesValue;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::DoubleValue> {
+  using M = ::google::protobuf::wire::DoubleValue;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::float64, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::DoubleValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::FloatValue> {
+  using M = ::google::protobuf::wire::FloatValue;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::float32, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::FloatValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Int64Value> {
+  using M = ::google::protobuf::wire::Int64Value;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::int64, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Int64Value>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::UInt64Value> {
+  using M = ::google::protobuf::wire::UInt64Value;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::uint64, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::UInt64Value>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::Int32Value> {
+  using M = ::google::protobuf::wire::Int32Value;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::int32, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::Int32Value>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::UInt32Value> {
+  using M = ::google::protobuf::wire::UInt32Value;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::uint32, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::UInt32Value>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::BoolValue> {
+  using M = ::google::protobuf::wire::BoolValue;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::boolean, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::BoolValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::StringValue> {
+  using M = ::google::protobuf::wire::StringValue;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::string, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::StringValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::google::protobuf::wire::BytesValue> {
+  using M = ::google::protobuf::wire::BytesValue;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::bytes, Shape::implicit, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::google::protobuf::wire::BytesValue>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,14 +12,23 @@
 #endif
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::DoubleValue>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::DoubleValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::FloatValue>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::FloatValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::Int64Value>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Int64Value> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::UInt64Value>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::UInt64Value> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::Int32Value>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Int32Value> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::UInt32Value>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::UInt32Value> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::BoolValue>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::BoolValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::StringValue>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::StringValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::google::protobuf::wire::BytesValue>;
+template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::BytesValue> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::DoubleValue> {
   double value{};
@@ -57,11 +66,13 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::BoolValue> {
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::StringValue> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::StringValue> WIRESPAN_self{};
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::StringValue>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::BytesValue> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::BytesValue> WIRESPAN_self{};
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::BytesValue>> unknown_fields{};
 };
@@ -72,6 +83,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::DoubleValue> {
+  using M = wirespan::Mutable<::google::protobuf::wire::DoubleValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::DoubleValue>::table = describe_mutable<::google::protobuf::wire::DoubleValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::FloatValue>> {
   static constexpr std::string_view name = "google.protobuf.FloatValue";
@@ -79,6 +98,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::FloatValue> {
+  using M = wirespan::Mutable<::google::protobuf::wire::FloatValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::FloatValue>::table = describe_mutable<::google::protobuf::wire::FloatValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Int64Value>> {
   static constexpr std::string_view name = "google.protobuf.Int64Value";
@@ -86,6 +113,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Int64Value> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Int64Value>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Int64Value>::table = describe_mutable<::google::protobuf::wire::Int64Value>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::UInt64Value>> {
   static constexpr std::string_view name = "google.protobuf.UInt64Value";
@@ -93,6 +128,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::UInt64Value> {
+  using M = wirespan::Mutable<::google::protobuf::wire::UInt64Value>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::UInt64Value>::table = describe_mutable<::google::protobuf::wire::UInt64Value>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Int32Value>> {
   static constexpr std::string_view name = "google.protobuf.Int32Value";
@@ -100,6 +143,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Int32Value> {
+  using M = wirespan::Mutable<::google::protobuf::wire::Int32Value>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Int32Value>::table = describe_mutable<::google::protobuf::wire::Int32Value>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::UInt32Value>> {
   static constexpr std::string_view name = "google.protobuf.UInt32Value";
@@ -107,6 +158,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::UInt32Value> {
+  using M = wirespan::Mutable<::google::protobuf::wire::UInt32Value>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::UInt32Value>::table = describe_mutable<::google::protobuf::wire::UInt32Value>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::BoolValue>> {
   static constexpr std::string_view name = "google.protobuf.BoolValue";
@@ -114,6 +173,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::BoolValue> {
+  using M = wirespan::Mutable<::google::protobuf::wire::BoolValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::BoolValue>::table = describe_mutable<::google::protobuf::wire::BoolValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::StringValue>> {
   static constexpr std::string_view name = "google.protobuf.StringValue";
@@ -121,6 +188,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::StringValue> {
+  using M = wirespan::Mutable<::google::protobuf::wire::StringValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::StringValue>::table = describe_mutable<::google::protobuf::wire::StringValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::BytesValue>> {
   static constexpr std::string_view name = "google.protobuf.BytesValue";
@@ -128,5 +203,13 @@ template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::BytesValue> {
+  using M = wirespan::Mutable<::google::protobuf::wire::BytesValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::BytesValue>::table = describe_mutable<::google::protobuf::wire::BytesValue>();
 
 #endif

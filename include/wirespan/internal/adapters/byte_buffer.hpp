@@ -48,7 +48,7 @@ Result<grpc::ByteBuffer> encode_to_one_slice(const M& message, const Result<std:
 template <class Part>
 void count_values(const Part& part, std::ptrdiff_t& budget) {
   if (--budget < 0) return;
-  if constexpr (Owning<Part>) {
+  if constexpr (OwningMessage<Part>) {
     for_each_field(part, [&](auto, const auto& member) { count_values(member, budget); });
   } else if constexpr (requires { part.has_value(), part(); }) {
     if (part.has_value()) count_values(part(), budget);
@@ -64,7 +64,7 @@ void count_values(const Part& part, std::ptrdiff_t& budget) {
 }
 
 /// Sharing takes the general encoder, which pays only where few values make up many bytes.
-template <Owning T>
+template <OwningMessage T>
 bool is_worth_sharing(const T& message, const Result<std::size_t>& size) {
   constexpr std::size_t bytes_for_each_value = 256;
   if (!size || *size < smallest_kept_slice) return false;
@@ -73,7 +73,7 @@ bool is_worth_sharing(const T& message, const Result<std::size_t>& size) {
   return budget >= 0;
 }
 
-template <Owning T>
+template <OwningMessage T>
 Result<grpc::ByteBuffer> encode_to_shared_slices(std::shared_ptr<const T> message,
                                                  const EncodeOptions& options) {
   // A payload lies in the message, or in the scratch memory of its lazy form.
@@ -94,7 +94,7 @@ template <Decodable M>
 Result<Kept<M>> from_payload(const grpc::ByteBuffer& buffer, const DecodeOptions& options) {
   // On the heap, because a tiny slice has its bytes inside the object.
   const auto slice = std::make_shared<grpc::Slice>();
-  const bool may_refer = Owning<M> || buffer.Length() >= smallest_kept_slice;
+  const bool may_refer = OwningMessage<M> || buffer.Length() >= smallest_kept_slice;
   if (!(may_refer && buffer.TrySingleSlice(slice.get()).ok()) &&
       !buffer.DumpToSingleSlice(slice.get()).ok()) {
     return Error(ErrorCode::io_failure, {.hint = "the call has no payload that gRPC can read"});
@@ -124,7 +124,7 @@ Result<grpc::ByteBuffer> to_payload(const Owned<M>& message, const EncodeOptions
 /// Where an owning struct is mostly large payloads, they become slices that keep it alive. It must
 /// not change while they last.
 template <class T>
-  requires Owning<std::remove_const_t<T>>
+  requires OwningMessage<std::remove_const_t<T>>
 Result<grpc::ByteBuffer> to_payload(const std::shared_ptr<T>& message,
                                     const EncodeOptions& options) {
   WIRESPAN_ASSERT(message != nullptr, "a null pointer was given as a message");
@@ -135,7 +135,7 @@ Result<grpc::ByteBuffer> to_payload(const std::shared_ptr<T>& message,
 
 /// The same for an owning struct that is moved in.
 template <class T>
-  requires std::same_as<T, std::remove_cvref_t<T>> && Owning<T>
+  requires std::same_as<T, std::remove_cvref_t<T>> && OwningMessage<T>
 Result<grpc::ByteBuffer> to_payload(T&& message, const EncodeOptions& options) {
   const Result<std::size_t> size = encoded_size(message, options);
   if (!is_worth_sharing(message, size)) return encode_to_one_slice(message, size, options);

@@ -10,7 +10,7 @@
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 template <class T, class M>
-concept OwningFormOf = Owning<T> && FormOf<T, M>;
+concept OwningFormOf = OwningMessage<T> && FormOf<T, M>;
 
 /// A form in which an `M` can be received.
 template <class T, class M>
@@ -79,7 +79,7 @@ inline grpc::Status grpc_failure(const std::string& reason) {
 template <AnyForm T>
 Result<void> decode_payload(const grpc::ByteBuffer& payload, T& message,
                             const DecodeOptions& options) {
-  using Wanted = std::conditional_t<Owning<T>, T, LazyOf<T>>;
+  using Wanted = std::conditional_t<OwningMessage<T>, T, LazyOf<T>>;
   auto decoded = from_payload<Wanted>(payload, options);
   if (!decoded) return decoded.error();
   message = std::move(*decoded);
@@ -239,7 +239,7 @@ template <wirespan::Message M>
 class grpc::SerializationTraits<wirespan::Owned<M>, void>
     : public wirespan::detail::GrpcTraits<wirespan::Owned<M>> {};
 
-template <wirespan::detail::Owning T>
+template <wirespan::OwningMessage T>
 class grpc::SerializationTraits<T, void> : public wirespan::detail::GrpcTraits<T> {};
 
 template <wirespan::Message M>

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "../read/decode.hpp"
+#include "../../decode.hpp"
 #include "reflection_protocol.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {

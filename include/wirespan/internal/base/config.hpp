@@ -30,6 +30,12 @@
 #define WIRESPAN_ASAN 1
 #endif
 
+// Whether this file is optimised for speed. Only a GNU-like compiler says so.
+#if (defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)) || \
+    (!defined(__GNUC__) && defined(NDEBUG))
+#define WIRESPAN_FOR_SPEED 1
+#endif
+
 // Inlining is forced only where speed is the aim: elsewhere it costs compile time, flash and stack.
 #if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && \
     !defined(WIRESPAN_ASAN)
@@ -68,6 +74,14 @@
 #define WIRESPAN_NO_UNIQUE_ADDRESS [[msvc::no_unique_address]]
 #else
 #define WIRESPAN_NO_UNIQUE_ADDRESS
+#endif
+
+// Memory in the caller's frame, aligned for any type.
+#if defined(__GNUC__) || defined(__clang__)
+#define WIRESPAN_STACK_MEMORY(size) __builtin_alloca(size)
+#else
+#include <malloc.h>
+#define WIRESPAN_STACK_MEMORY(size) _alloca(size)
 #endif
 
 namespace wirespan {

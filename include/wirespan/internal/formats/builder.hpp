@@ -4,8 +4,8 @@
 
 #include <map>
 
+#include "../../owned.hpp"
 #include "../reflect/mutate.hpp"
-#include "../reflect/owned.hpp"
 #include "../write/general.hpp"
 #include "parse_error.hpp"
 
@@ -276,7 +276,7 @@ Result<Ref, ParseError> parse(const MessageDescriptor& type, std::string_view te
   return Access::make<Ref>(message);
 }
 
-template <class Parser, Owning T>
+template <class Parser, OwningMessage T>
 Result<T, ParseError> parse(std::string_view text, const ParseOptions& options) {
   Arena arena;
   const auto parsed = parse<Parser, LazyOf<T>>(text, arena, options);

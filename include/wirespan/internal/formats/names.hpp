@@ -26,7 +26,7 @@ struct NamedList {
 
 /// The messages that an operation can find inside a `google.protobuf.Any`: a list of compiled ones,
 /// or those of a `SchemaPool`.
-struct Types : std::span<const detail::DescriptorGetter> {
+struct Types : std::span<const MessageDescriptor* const> {
   using span::span;
   constexpr Types(span compiled) : span(compiled) {}
 
@@ -37,7 +37,8 @@ struct Types : std::span<const detail::DescriptorGetter> {
 
 /// A constant list for an operation's `.types`: `wirespan::types<pkg::A, pkg::B>`.
 template <detail::Tabled... M>
-inline constexpr std::array<detail::DescriptorGetter, sizeof...(M)> types{&Codec<M>::descriptor...};
+inline constexpr std::array<const MessageDescriptor*, sizeof...(M)> types{
+    &detail::descriptor_of<M>...};
 
 namespace detail {
 
@@ -62,7 +63,7 @@ inline bool is_any(const MessageDescriptor& type) {
          has_fields(type, Shape::implicit, {FieldType::string, FieldType::string});
 }
 
-inline Index own_index(std::span<const DescriptorGetter>) { return {}; }
+inline Index own_index(std::span<const MessageDescriptor* const>) { return {}; }
 inline Index own_index(Extensions known) {
   return !known.empty() && known[0].listing.covers(known) ? known[0].listing.by_name : Index{};
 }
@@ -107,23 +108,21 @@ class NameLookup {
 struct TypeLookup {
   explicit TypeLookup(Types known) : compiled(known), loaded(known.loaded) {}
 
-  NameLookup<DescriptorGetter> compiled;
+  NameLookup<const MessageDescriptor*> compiled;
   const NamedList<MessageDescriptor>* loaded;
 };
 
 /// The listed type that is named after the last slash of `url`, or null.
-WIRESPAN_NOINLINE inline DescriptorSource find_type(TypeLookup& known, std::string_view url) {
+WIRESPAN_NOINLINE inline const MessageDescriptor* find_type(TypeLookup& known,
+                                                            std::string_view url) {
   const std::size_t slash = url.rfind('/');
   if (slash == std::string_view::npos) return {};
   const std::string_view name = url.substr(slash + 1);
-  if (known.loaded != nullptr) {
-    const MessageDescriptor* const found = known.loaded->find(name);
-    return found != nullptr ? DescriptorSource(*found) : DescriptorSource();
-  }
-  const DescriptorGetter* const found = known.compiled.find(
-      name, [](DescriptorGetter type) { return std::array{type().name}; },
-      [](DescriptorGetter) { return true; });
-  return found != nullptr ? DescriptorSource(*found) : DescriptorSource();
+  if (known.loaded != nullptr) return known.loaded->find(name);
+  const MessageDescriptor* const* const found = known.compiled.find(
+      name, [](const MessageDescriptor* type) { return std::array{type->name}; },
+      [](const MessageDescriptor*) { return true; });
+  return found != nullptr ? *found : nullptr;
 }
 
 /// Whether a full name stands directly inside `scope`.

@@ -26,7 +26,7 @@ bool find_reachable(const MessageDescriptor& root, Extensions extensions, Types 
   return search_from(root) ||
          std::ranges::any_of(extensions,
                              [&](const auto& one) { return search_from(one.holder()); }) ||
-         std::ranges::any_of(types, [&](const auto& type) { return search_from(type()); }) ||
+         std::ranges::any_of(types, [&](const auto& type) { return search_from(*type); }) ||
          (types.loaded != nullptr && std::ranges::any_of(types.loaded->items, search_from));
 }
 

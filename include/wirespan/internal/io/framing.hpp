@@ -1,8 +1,8 @@
 // The two ways of framing records, read and written in memory.
 #pragma once
 
+#include "../../frame.hpp"
 #include "crc32c.hpp"
-#include "frame.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

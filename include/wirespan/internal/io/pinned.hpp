@@ -1,7 +1,7 @@
 // What the adapters share: messages that keep another library's bytes alive, and the reverse.
 #pragma once
 
-#include "../reflect/owned.hpp"
+#include "../../owned.hpp"
 #include "../write/gather.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
@@ -19,7 +19,7 @@ Result<Owned<M>> decode_pinned(std::shared_ptr<const void> owner, Bytes bytes,
 }
 
 /// An owning struct copies instead.
-template <Owning T>
+template <OwningMessage T>
 Result<T> decode_pinned(const std::shared_ptr<const void>& /*owner*/, Bytes bytes,
                         const DecodeOptions& options) {
   return decode<T>(bytes, options);

@@ -28,7 +28,7 @@ concept AnyForm = requires { typename Form<T>::Lazy; };
 
 /// A form that bytes can be asked for in.
 template <class T>
-concept Decodable = Message<T> || Owning<T>;
+concept Decodable = Message<T> || OwningMessage<T>;
 
 template <AnyForm T>
 using LazyOf = typename Form<T>::Lazy;

@@ -1,6 +1,7 @@
 // Reading and writing a struct's members through its descriptor.
 #pragma once
 
+#include "../schema/by_hand.hpp"
 #include "oneof.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
@@ -12,24 +13,6 @@ struct Datum {
   std::string_view text{};
   View message{};
 };
-
-/// The size of a value's C++ type; for a message, of its `Lazy`.
-constexpr std::size_t value_size(FieldType type) {
-  using enum FieldType;
-  switch (type) {
-    case boolean: return 1;
-    case int64:
-    case uint64:
-    case sint64:
-    case fixed64:
-    case sfixed64:
-    case float64: return 8;
-    case string:
-    case bytes: return sizeof(std::string_view);
-    case message: return sizeof(View);
-    default: return 4;
-  }
-}
 
 constexpr bool is_signed(FieldType type) {
   using enum FieldType;
@@ -94,15 +77,15 @@ struct BasicInstance {
   }
 
   [[nodiscard]] Memory* member(const FieldDescriptor& field) const {
-    return like(field.layout.member);
+    return object + field.layout.offset;
   }
 
   /// The view of a repeated field or a map.
   [[nodiscard]] View view(const FieldDescriptor& field) const { return load<View>(member(field)); }
 
   [[nodiscard]] View unknown_fields() const {
-    const void* const unknown = type->layout.unknown_fields;
-    return unknown != nullptr ? load<View>(like(unknown)) : View{};
+    const std::uint32_t offset = type->layout.unknown_fields;
+    return offset != MessageLayout::discarded ? load<View>(object + offset) : View{};
   }
 
   /// Whether a singular field would be written.
@@ -137,8 +120,8 @@ struct BasicInstance {
   }
 
   void set_unknown_fields(View replacement) const {
-    const void* const unknown = type->layout.unknown_fields;
-    if (unknown != nullptr) store(like(unknown), replacement);
+    const std::uint32_t offset = type->layout.unknown_fields;
+    if (offset != MessageLayout::discarded) store(object + offset, replacement);
   }
 
   void clear(const FieldDescriptor& field) const {
@@ -155,13 +138,6 @@ struct BasicInstance {
 
   /// Makes `object`, which may be uninitialised, a default instance.
   void reset() const { std::memcpy(object, type->layout.default_instance, type->layout.size); }
-
- private:
-  /// The member of this object that lies where `other` does in the default instance.
-  Memory* like(const void* other) const {
-    return object + (static_cast<const Byte*>(other) -
-                     static_cast<const Byte*>(type->layout.default_instance));
-  }
 };
 
 using Instance = BasicInstance<const Byte>;
@@ -169,12 +145,12 @@ using MutableInstance = BasicInstance<Byte>;
 
 template <Message M>
 Instance instance_of(const M& message) {
-  return {&Codec<M>::descriptor(), reinterpret_cast<const Byte*>(&message)};
+  return {&descriptor_of<M>, reinterpret_cast<const Byte*>(&message)};
 }
 
 template <Message M>
 MutableInstance mutable_instance_of(M& message) {
-  return {&Codec<M>::descriptor(), reinterpret_cast<Byte*>(&message)};
+  return {&descriptor_of<M>, reinterpret_cast<Byte*>(&message)};
 }
 
 }

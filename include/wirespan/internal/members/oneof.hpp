@@ -12,6 +12,7 @@ struct OneofStorage {
   std::uint64_t value[2];
   std::uint64_t number;
 };
+static_assert(offsetof(OneofStorage, number) == oneof_number_offset);
 
 WIRESPAN_INLINE std::uint32_t active_number(const void* oneof) {
   const Byte* const number = static_cast<const Byte*>(oneof) + offsetof(OneofStorage, number);

@@ -1,8 +1,8 @@
 // The member that keeps the fields that a schema does not know.
 #pragma once
 
+#include "../schema/by_hand.hpp"
 #include "../schema/ownership.hpp"
-#include "../schema/table.hpp"
 #include "../wire/raw.hpp"
 #include "iterators.hpp"
 
@@ -64,7 +64,7 @@ class UnknownSource {
   using Value = RawField;
 
   bool start(View view) {
-    cursor_ = UnknownCursor(Codec<M>::descriptor(), view);
+    cursor_ = UnknownCursor(descriptor_of<M>, view);
     return next();
   }
   bool next() { return cursor_.next(); }

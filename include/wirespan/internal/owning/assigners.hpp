@@ -6,6 +6,7 @@
 #pragma once
 
 #include "codec.hpp"
+#include "tables/decode.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -17,24 +18,13 @@ WIRESPAN_INLINE bool assign_fields(T& message, Occurrence& bytes, std::uint32_t*
 /// Merges an occurrence into a message, or replaces a stale one with it.
 template <Tabled T>
 WIRESPAN_INLINE bool assign_message(T& message, Occurrence& bytes, bool is_stale) {
-  if constexpr (Owning<T>) {
+  if constexpr (OwningMessage<T>) {
     return WIRESPAN_UNLIKELY(is_stale) ? Codec<T>::overwrite(message, bytes)
                                        : Codec<T>::assign(message, bytes, nullptr);
   } else {
-    if (is_stale) clear_fields(message);
+    if (is_stale) blank(message = T{});
     return assign_fields(message, bytes, nullptr);
   }
-}
-
-/// The length-delimited records with this tag that stand one after another from `p` on.
-WIRESPAN_NOINLINE inline std::size_t count_series(std::uint32_t tag, const Byte* p,
-                                                  const Byte* end) {
-  std::size_t count = 0;
-  for (Range payload{}; p < end; p = payload.end, ++count) {
-    p = tag < 0x80 ? (*p == tag ? p + 1 : nullptr) : after_long_tag(tag, p, end);
-    if (p == nullptr || p == end || !read_payload(p, end, payload)) break;
-  }
-  return count;
 }
 
 /// Takes just what is needed the first time, and at least doubles after that.
@@ -67,6 +57,16 @@ WIRESPAN_NOINLINE bool append_run(List& list, Range run, const Byte* limit) {
     copy_little<Value>(list.data() + before, run.begin, count);
   }
   return true;
+}
+
+/// The value for a key, which is added if need be. Keys that come in order need no search.
+template <OwnedMap Entries, class Key>
+WIRESPAN_INLINE auto& entry_for(Entries& map, const Key& key) {
+  return map.try_emplace(map.end(), owned<typename Entries::key_type>(key))->second;
+}
+template <class K, class V, class Key>
+WIRESPAN_INLINE V& entry_for(MutableMap<K, V>& map, const Key& key) {
+  return map[key];
 }
 
 /// The handler of one field.
@@ -136,8 +136,7 @@ struct Assigner {
   WIRESPAN_INLINE bool operator()(ReadState&, const Key& key, const Value& value) const {
     using Mapped = typename Member::mapped_type;
     const std::size_t before = member.size();
-    Mapped& mapped =
-        member.try_emplace(member.end(), owned<typename Member::key_type>(key))->second;
+    Mapped& mapped = entry_for(member, key);
     if constexpr (Tabled<Mapped>) {
       return assign_message(blank(mapped), Access::value(value), member.size() == before);
     } else if constexpr (OwnedText<Mapped>) {
@@ -168,9 +167,8 @@ struct Assigner {
 struct UnknownAssigner {
   UnknownRecords& records;
 
-  WIRESPAN_NOINLINE bool operator()(ReadState& state, const RawField& field) const {
-    return records.append([&](Output& out) { write_raw_field(out, field); }) ||
-           state.end(Error(ErrorCode::too_large));
+  bool operator()(ReadState& state, const RawField& field) const {
+    return add_unknown(records, field, state);
   }
 };
 
@@ -199,7 +197,7 @@ struct Assigners {
 
   [[nodiscard]] WIRESPAN_INLINE auto for_unknown() const {
     if constexpr (KeepsUnknownFields<T>) {
-      static_assert(Owning<T>,
+      static_assert(OwningMessage<T>,
                     "wirespan: a struct inside an owning one may not borrow: use "
                     "MutableUnknownFields for UnknownFields");
       return UnknownAssigner{Access::value(message.unknown_fields)};
@@ -237,8 +235,20 @@ void drop_stale(Member& member, std::uint32_t count) {
   }
 }
 
+/// A struct with a table by hand may have any containers, so no tables can serve it.
+template <OwningMessage T>
+inline constexpr bool has_typed_decoder = !is_generated<T> || is_typed<Job::owning, T>;
+
+/// Gives the members that are not in a struct's table their initial values, as `decode` does.
+template <OwningMessage T>
+void reset_others(T& message) {
+  T fresh{};
+  for_each_row<T>([&](auto row) { member_at<row>(fresh) = std::move(member_at<row>(message)); });
+  message = std::move(fresh);
+}
+
 /// Drops the stale values that are left, also if memory runs out.
-template <Owning T>
+template <OwningMessage T>
 class StaleValues {
  public:
   explicit StaleValues(T& message) : message_(message) {
@@ -260,24 +270,30 @@ class StaleValues {
   T& message_;
 };
 
-/// See `names_deep_types`.
-struct Assigning {
-  template <class M>
-  static constexpr auto code = &Codec<Mutable<M>>::assign;
-};
-
 }
 
-template <detail::Owning T>
-bool Codec<T>::assign(T& message, detail::Occurrence& bytes, std::uint32_t* stale) {
-  static_assert(detail::names_deep_types<detail::Assigning, typename detail::TwinOf<T>::Type>);
-  return detail::assign_fields(message, bytes, stale);
+template <class T>
+  requires OwningMessage<T>
+bool Codec<T>::assign(T& message, detail::Occurrence& bytes,
+                      [[maybe_unused]] std::uint32_t* stale) {
+  if constexpr (detail::has_typed_decoder<T>) {
+    return detail::assign_fields(message, bytes, stale);
+  } else {
+    return detail::ByTable<>::decode(detail::owning_table<T>(), &message, bytes, false);
+  }
 }
 
-template <detail::Owning T>
+template <class T>
+  requires OwningMessage<T>
 WIRESPAN_NOINLINE bool Codec<T>::overwrite(T& message, detail::Occurrence& bytes) {
-  detail::StaleValues<T> stale(message);
-  return assign(message, bytes, stale.counts);
+  if constexpr (detail::has_typed_decoder<T>) {
+    if constexpr (!detail::is_generated<T> && std::is_move_assignable_v<T>)
+      detail::reset_others(message);
+    detail::StaleValues<T> stale(message);
+    return assign(message, bytes, stale.counts);
+  } else {
+    return detail::ByTable<>::decode(detail::owning_table<T>(), &message, bytes, true);
+  }
 }
 
 }

@@ -6,13 +6,11 @@
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-/// It can be compiled once for a program, as that of a lazy struct can.
-template <detail::Owning T>
+/// The typed code of an owning struct. It can be compiled once for a program, as that of a lazy
+/// struct can.
+template <class T>
+  requires OwningMessage<T>
 struct Codec<T> {
-  static const MessageDescriptor& descriptor() {
-    return Codec<typename detail::TwinOf<T>::Type>::descriptor();
-  }
-
   // Defined in owning/assigners.hpp.
   static bool assign(T& message, detail::Occurrence& bytes, std::uint32_t* stale);
   static bool overwrite(T& message, detail::Occurrence& bytes);

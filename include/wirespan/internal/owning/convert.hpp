@@ -1,8 +1,9 @@
 // From an owning struct to its lazy twin and back, or from any member of one to that of the other.
+// A generated `Mutable` is handed on to the tables.
 #pragma once
 
-#include "../write/pass_through.hpp"
 #include "table.hpp"
+#include "tables/convert.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
@@ -61,9 +62,6 @@ class Lender {
     }
   }
 
-  /// The depth is past all that an operation accepts, so one that is cut off there is still
-  /// refused.
-  static constexpr int deepest = depth_ceiling + 2;
   bool too_deep = false;
 
  private:
@@ -72,16 +70,19 @@ class Lender {
     static_assert(require_twins<LazyValue, T>());
     if constexpr (OwnedText<T>) {
       to = copies_ ? arena_.copy(text_in(from)) : String(text_in(from));
-    } else if constexpr (!Owning<T>) {
+    } else if constexpr (!OwningMessage<T>) {
       to = from;
+    } else if constexpr (is_generated<T>) {
+      too_deep |= !ByTable<>::lend(owning_table(&from), &from, &to, arena_, copies_, depth_);
     } else {
       too_deep |= depth_ > depth_ceiling;
-      if (depth_ == deepest) return;
+      if (depth_ == deepest_lent) return;
       ++depth_;
       for_each_row<T>([&](auto row) { member(member_at<row>(to), member_at<row>(from)); });
       --depth_;
       if constexpr (KeepsUnknownFields<T>)
-        Access::view(to.unknown_fields) = lasting(unknown_view(from.unknown_fields));
+        Access::view(to.unknown_fields) =
+            lent_records(unknown_view(from.unknown_fields), copies_ ? &arena_ : nullptr);
     }
   }
 
@@ -92,12 +93,6 @@ class Lender {
     Element* next = first;
     for (const auto& source : sources) convert(*new (next++) Element{}, source);
     return {first, next};
-  }
-
-  View lasting(View records) {
-    if (!copies_ || records.size == 0) return records;
-    const Range copy = range_of(arena_.copy(as_text(records.begin(), records.end())));
-    return View::of_wire(copy, copy.end);
   }
 
   Arena& arena_;
@@ -148,9 +143,11 @@ class Keeper {
   template <class T, class LazyValue>
   void value(T& to, const LazyValue& from) {
     static_assert(require_twins<LazyValue, T>());
-    if constexpr (!Owning<T>) {
+    if constexpr (!OwningMessage<T>) {
       if constexpr (Tabled<T>) require_numbers_alone<T>();
       to = owned<T>(from);
+    } else if constexpr (is_generated<T>) {
+      if (fault == ErrorCode::ok) fault = ByTable<>::keep(owning_table(&to), &to, &from, depth_);
     } else if (depth_ > depth_ceiling) {
       fault = ErrorCode::too_deep;
     } else {
@@ -158,15 +155,11 @@ class Keeper {
       for_each_row<T>([&](auto row) { member(member_at<row>(to), member_at<row>(from)); });
       --depth_;
       if constexpr (KeepsUnknownFields<T>) {
-        keep_unknown(Access::value(to.unknown_fields), &Codec<LazyValue>::descriptor,
-                     Access::view(from.unknown_fields));
+        if (!keep_records(Access::value(to.unknown_fields), descriptor_of<LazyValue>,
+                          Access::view(from.unknown_fields)))
+          fault = ErrorCode::too_large;
       }
     }
-  }
-
-  void keep_unknown(UnknownRecords& to, DescriptorGetter type, View from) {
-    if (from.size != 0 && !to.append([&](Output& out) { write_unknown_fields(out, type(), from); }))
-      fault = ErrorCode::too_large;
   }
 
   int depth_ = 0;

@@ -1,7 +1,7 @@
 // Getting and setting the extensions of a `Mutable`, which lie among its unknown fields.
 #pragma once
 
-#include "../reflect/extensions.hpp"
+#include "../../operations.hpp"
 #include "form.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

@@ -1,17 +1,48 @@
 // An owning struct as the operations on whole messages see it.
 #pragma once
 
-#include "../reflect/merge.hpp"
+#include "../../operations.hpp"
 #include "assigners.hpp"
 #include "convert.hpp"
 #include "write.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// What becomes of the contents that a target has.
-enum class Contents : std::uint8_t { none, replaced, merged };
+/// Whether any of the bytes, which must not be empty, lie in memory that a value has or owns.
+template <class T>
+bool holds_bytes(const T& value, Range bytes) {
+  const auto meets = [bytes](const void* first, std::size_t size) {
+    return size != 0 && overlaps(first, size, {bytes.begin, bytes.end});
+  };
+  const auto in_part = [bytes](const auto& part) { return holds_bytes(part, bytes); };
+  if constexpr (is_generated<T>) {
+    return ByTable<>::holds_bytes(owning_table(&value), &value, bytes);
+  } else if constexpr (Tabled<T>) {
+    bool found = meets(&value, sizeof value);
+    for_each_row<T>([&](auto row) { found = found || in_part(member_at<row>(value)); });
+    if constexpr (KeepsUnknownFields<T>) {
+      const View unknown = unknown_view(value.unknown_fields);
+      found = found || meets(unknown.data, unknown.size);
+    }
+    return found;
+  } else if constexpr (OwnedMap<T>) {
+    return std::any_of(value.begin(), value.end(), [&](const auto& entry) {
+      return in_part(entry.first) || in_part(entry.second);
+    });
+  } else if constexpr (OwnedText<T> || OwnedList<T>) {
+    using Element = typename T::value_type;
+    if constexpr (std::is_class_v<Element>) {
+      return std::any_of(value.begin(), value.end(), in_part);
+    } else if constexpr (std::ranges::contiguous_range<T>) {
+      return meets(value.data(), value.size() * sizeof(Element));
+    }
+  } else if constexpr (is_nullable<T> || HasPresence<T>) {
+    return is_present(value) && in_part(value_in(value));
+  }
+  return false;
+}
 
-template <Owning T>
+template <OwningMessage T>
 struct Form<T> {
   using Lazy = typename TwinOf<T>::Type;
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is used within the expression.
@@ -45,9 +76,20 @@ struct Form<T> {
     Occurrence whole{{input}, state, clamp_depth(options.max_depth)};
     assign_message(target, whole, contents == Contents::replaced);
     if (WIRESPAN_UNLIKELY(state.status != ReadState::reading))
-      return outcome_of(&Codec<T>::descriptor, input, state, options, 0);
+      return outcome_of(descriptor_of<T>, input, state, options, 0);
     if (WIRESPAN_LIKELY(!state.needs_walk && contents != Contents::merged)) return {};
     return validate_finished(target, bytes, options, contents);
+  }
+
+  /// The same for a target that may hold the bytes, which are then copied first. To search a target
+  /// that grows with each merge would be quadratic, so a merge always copies.
+  static Result<void> assign_apart(T& target, Bytes bytes, const DecodeOptions& options,
+                                   Contents contents) {
+    if (bytes.empty() || bytes.size() > max_message_size ||
+        (contents == Contents::replaced && !holds_bytes(target, range_of(bytes))))
+      return assign(target, bytes, options, contents);
+    Scratch copy;
+    return assign(target, copy.copy(bytes), options, contents);
   }
 
   Scratch scratch;
@@ -62,7 +104,7 @@ struct Form<T> {
                                                     {.extensions = options.extensions});
     if (complete || contents == Contents::merged) return complete;
     // The bytes can also tell the place, unless they are too split for that.
-    const Result<void> placed = validate_as(&Codec<T>::descriptor, bytes, options);
+    const Result<void> placed = validate_as(descriptor_of<T>, bytes, options);
     return placed.error().code() == complete.error().code() ? placed : complete;
   }
 };

@@ -3,8 +3,7 @@
 
 #include <optional>
 
-#include "containers.hpp"
-#include "oneof.hpp"
+#include "tables/describe.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

@@ -3,12 +3,18 @@
 
 #include "../write/quick.hpp"
 #include "table.hpp"
+#include "tables/merge.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// Takes the parts of `from`. False if unknown fields have outgrown a message.
 template <Tabled T>
 bool merge_owned(T& to, T& from);
+
+template <class M>
+bool merge_owned(Mutable<M>& to, Mutable<M>& from) {
+  return ByTable<>::merge(owning_table(&to), &to, &from);
+}
 
 template <class Facts, class Member>
 bool merge_member(Member& to, Member& from) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "holding.hpp"
-#include "unknown.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -21,16 +20,35 @@ struct Mutable {
 template <auto Pointer, auto Alternative = nullptr>
 struct MutableField;
 
+namespace detail {
+
+/// A `std::optional` makes a struct an owning one, although it may be trivially copyable.
+template <class Row>
+inline constexpr bool is_optional_row = false;
+template <std::uint32_t Number, auto Name, auto Pointer, Rule Rules, auto JsonName>
+inline constexpr bool is_optional_row<Field<Number, Name, Pointer, Rules, JsonName>> =
+    is_nullable<typename MemberPointer<decltype(Pointer)>::Type>;
+
+template <class Rows>
+inline constexpr bool has_optional_row = false;
+template <class... Rows>
+inline constexpr bool has_optional_row<Table<Rows...>> = !all({!is_optional_row<Rows>...});
+
+}
+
 /// The row of an owning struct's table by hand. Its twin's row has the facts, and the checks.
 template <std::uint32_t Number, detail::Constant Name, auto Pointer, Rule Rules,
           detail::Constant JsonName>
-  requires(!std::is_trivially_copyable_v<typename detail::MemberPointer<decltype(Pointer)>::Owner>)
+  requires(
+      !std::is_trivially_copyable_v<typename detail::MemberPointer<decltype(Pointer)>::Owner> ||
+      detail::is_nullable<typename detail::MemberPointer<decltype(Pointer)>::Type>)
 struct Field<Number, Name, Pointer, Rules, JsonName> {};
 
 namespace detail {
 
 template <Tabled T>
-  requires(!std::is_trivially_copyable_v<T>)
+  requires(!Generated<T> &&
+           (!std::is_trivially_copyable_v<T> || has_optional_row<typename Schema<T>::Fields>))
 inline constexpr bool owns_contents<T> = true;
 
 template <class T, class = typename Schema<T>::Fields>
@@ -39,17 +57,20 @@ struct Twin;
 /// A struct of numbers alone is a lazy struct, and its own twin inside an owning one.
 template <class T>
 struct TwinOf {
-  using Type = std::conditional_t<std::is_trivially_copyable_v<T>, T, Twin<T>>;
+  using Type = std::conditional_t<OwningMessage<T>, Twin<T>, T>;
 };
 template <class M>
 struct TwinOf<Mutable<M>> {
   using Type = M;
 };
 
-template <class T>
-inline constexpr bool is_generated = false;
-template <class M>
-inline constexpr bool is_generated<Mutable<M>> = true;
+template <OwningMessage T>
+inline constexpr const MessageDescriptor& descriptor_of<T> =
+    descriptor_of<typename TwinOf<T>::Type>;
+
+template <Job J, OwningMessage T>
+inline constexpr bool is_small<J, T> =
+    is_small<J, typename TwinOf<T>::Type> && is_small<Job::owning, typename TwinOf<T>::Type>;
 
 template <class T>
 consteval auto twin_value() {
@@ -175,13 +196,13 @@ struct OwningRow : LazyRow {
 template <class... LazyRows, class... Rows>
 Table<OwningRow<LazyRows, Rows>...> owning_rows(Table<LazyRows...>, Table<Rows...>);
 
-template <Owning T>
+template <OwningMessage T>
 struct RowsOf<T> {
   using Type = decltype(owning_rows(typename Schema<typename TwinOf<T>::Type>::Fields{},
                                     typename Schema<T>::Fields{}));
 };
 
-template <Owning T, class... Rows>
+template <OwningMessage T, class... Rows>
 struct TableOf<T, Table<Rows...>> : TableOf<typename TwinOf<T>::Type> {};
 
 /// Calls `visit(row)` with each row of the table, in order.

@@ -1,8 +1,9 @@
-// The quick encoder's rule for an owning member. All else is the code for lazy structs.
+// The typed encoder's rule for an owning member. All else is the code for lazy structs.
 #pragma once
 
 #include "../write/root.hpp"
 #include "codec.hpp"
+#include "tables/write.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -15,7 +16,7 @@ WIRESPAN_INLINE void write_owned_value(Out& out, const T& value, int depth) {
 
 template <class Facts, QuickOutput Out, OwnedMap Entries>
 WIRESPAN_INLINE void write_owned(Out& out, const Entries& map, int depth) {
-  if (WIRESPAN_UNLIKELY(depth <= 0)) return out.fail();
+  if (WIRESPAN_UNLIKELY(depth <= 0)) out.fail();
   const auto write_entry = [&](const auto& entry) WIRESPAN_INLINE_LAMBDA {
     const auto mark = out.position();
     write_owned_value<typename Facts::Traits::Mapped, 2>(out, entry.second, depth - 1);
@@ -52,8 +53,7 @@ WIRESPAN_INLINE void write_owned(Out& out, const T& message, int depth) {
 
 template <OwningField Facts, class Parts>
 WIRESPAN_INLINE void write_field(Parts& out, const typename Facts::Member& member,
-                                 [[maybe_unused]] int depth, DescriptorGetter /*type*/,
-                                 std::uint32_t /*index*/) {
+                                 [[maybe_unused]] int depth, const MessageDescriptor& /*type*/) {
   using Value = typename Facts::Value;
   [[maybe_unused]] const auto backward = [&](const auto& part) WIRESPAN_INLINE_LAMBDA {
     out.backward([&](auto& to) WIRESPAN_INLINE_LAMBDA { write_owned<Facts>(to, part, depth); });
@@ -63,7 +63,7 @@ WIRESPAN_INLINE void write_field(Parts& out, const typename Facts::Member& membe
     if constexpr (Scalar<Value> && !std::same_as<Value, bool>) {
       out.template array<typename Facts::Twin>(View::of_objects(member.data(), member.size()),
                                                depth);
-    } else if constexpr (Text<Value> && std::same_as<Parts, RootWriter>) {
+    } else if constexpr (Text<Value> && requires { typename Parts::Forward; }) {
       for (const auto& text : member) out.template value<Facts>(text_in(text));
     } else {
       backward(member);
@@ -78,31 +78,41 @@ WIRESPAN_INLINE void write_field(Parts& out, const typename Facts::Member& membe
   }
 }
 
-/// See `names_deep_types`.
-struct WritingOwned {
-  template <class M>
-  static constexpr auto code = Writing::code<Mutable<M>>;
+template <class M>
+struct RowsFor<Mutable<M>> {
+  static constexpr bool are_generated = true;
+
+  template <QuickOutput Out>
+  WIRESPAN_INLINE static auto put(const Mutable<M>& message, typename Out::Position start,
+                                  EncodeState& state, int depth) {
+    if constexpr (std::same_as<Out, SizeCounter>) {
+      return ByTable<>::measure(owning_table(&message), &message, start, state, depth);
+    } else {
+      return ByTable<>::write(owning_table(&message), &message, start, state, depth);
+    }
+  }
 };
 
 }
 
-template <detail::Owning T>
+template <class T>
+  requires OwningMessage<T>
 detail::Byte* Codec<T>::write(const T& message, detail::Byte* p, detail::EncodeState& state,
                               int depth) {
-  static_assert(detail::names_deep_types<detail::WritingOwned, typename detail::TwinOf<T>::Type>);
-  return detail::write_struct(detail::BackwardWriter(p, state), message, depth);
+  return detail::put_struct<detail::Job::writing, detail::BackwardWriter>(message, p, state, depth);
 }
 
-template <detail::Owning T>
+template <class T>
+  requires OwningMessage<T>
 std::uint64_t Codec<T>::measure(const T& message, std::uint64_t size, detail::EncodeState& state,
                                 int depth) {
-  static_assert(detail::names_deep_types<detail::WritingOwned, typename detail::TwinOf<T>::Type>);
-  return detail::write_struct(detail::SizeCounter(size, state), message, depth);
+  return detail::put_struct<detail::Job::measuring, detail::SizeCounter>(message, size, state,
+                                                                         depth);
 }
 
-template <detail::Owning T>
+template <class T>
+  requires OwningMessage<T>
 detail::Byte* Codec<T>::write_root(const T& message, detail::EncodeState& state, int depth) {
-  static_assert(detail::names_deep_types<detail::WritingOwned, typename detail::TwinOf<T>::Type>);
   return detail::write_root_struct(message, state, depth);
 }
 

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "../read/decode.hpp"
-#include "../reflect/equality.hpp"
+#include "../../decode.hpp"
+#include "../../operations.hpp"
 #include "loading.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {

@@ -42,6 +42,34 @@ constexpr bool is_kind(std::int32_t type) {
   return type >= 1 && type <= static_cast<std::int32_t>(Kind::sint64);
 }
 
+struct KindFacts {
+  FieldType type;
+  Rule rules = Rule::none;
+};
+
+constexpr KindFacts facts_of(Kind kind) {
+  using enum FieldType;
+  constexpr KindFacts by_kind[] = {{float64},
+                                   {float32},
+                                   {int64},
+                                   {uint64},
+                                   {int32},
+                                   {fixed64, Rule::fixed},
+                                   {fixed32, Rule::fixed},
+                                   {boolean},
+                                   {string},
+                                   {message},
+                                   {message},
+                                   {bytes},
+                                   {uint32},
+                                   {enumeration},
+                                   {sfixed32, Rule::fixed},
+                                   {sfixed64, Rule::fixed},
+                                   {sint32, Rule::zigzag},
+                                   {sint64, Rule::zigzag}};
+  return by_kind[static_cast<std::size_t>(kind) - 1];
+}
+
 constexpr bool names_a_type(Kind kind) {
   return kind == Kind::enumeration || kind == Kind::message || kind == Kind::group;
 }

@@ -7,46 +7,13 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// What stands in `FieldLayout::message` of a loaded field.
-inline const MessageDescriptor& no_getter() {
-  abort_because("wirespan: a loaded field has no getter\n");
-}
-
-struct KindFacts {
-  FieldType type;
-  Rule rules = Rule::none;
-};
-
-constexpr KindFacts facts_of(proto::Kind kind) {
-  using enum FieldType;
-  constexpr KindFacts by_kind[] = {{float64},
-                                   {float32},
-                                   {int64},
-                                   {uint64},
-                                   {int32},
-                                   {fixed64, Rule::fixed},
-                                   {fixed32, Rule::fixed},
-                                   {boolean},
-                                   {string},
-                                   {message},
-                                   {message},
-                                   {bytes},
-                                   {uint32},
-                                   {enumeration},
-                                   {sfixed32, Rule::fixed},
-                                   {sfixed64, Rule::fixed},
-                                   {sint32, Rule::zigzag},
-                                   {sint64, Rule::zigzag}};
-  return by_kind[static_cast<std::size_t>(kind) - 1];
-}
-
 constexpr Rule rule_if(bool condition, Rule rule) { return condition ? rule : Rule::none; }
 
 /// The types that fields can name, in the order of `Declarations`. Enums and the entries of maps
 /// must be loaded before a field names them.
 struct FieldTypes {
-  std::span<const LoadedValue> messages;
-  std::span<const LoadedValue> map_entries;
+  std::span<const MessageDescriptor> messages;
+  std::span<const MessageDescriptor> map_entries;
   std::vector<bool> closed_enums{};
   std::vector<bool> closed_entries{};  ///< Whether its value is of a closed enum.
 };
@@ -72,7 +39,7 @@ class FieldLoader {
       return in_.refuse(
           {"only a repeated field of a message can hold the map entry ", named_->name});
     if (owner == map_entry) traits.has_presence = false;
-    const KindFacts facts = facts_of(kind_);
+    const proto::KindFacts facts = proto::facts_of(kind_);
     field.number = static_cast<std::uint32_t>(source.number);
     field.type = facts.type;
     field.shape = is_map ? Shape::map : shape_of(facts.type);
@@ -93,8 +60,6 @@ class FieldLoader {
   proto::FieldTraits traits;  ///< Of the last field.
 
  private:
-  static constexpr LoadedValue zero{};
-
   bool has_good_number(const proto::Field& source) {
     const std::int32_t number = source.number;
     if (number >= 19000 && number <= 19999)
@@ -128,14 +93,14 @@ class FieldLoader {
   }
 
   void link(FieldDescriptor& field) const {
-    field.layout = {nullptr, &zero, no_getter};
+    field.layout = {.is_loaded = true};
     if (named_ == nullptr) return;
     if (named_->kind == Symbol::enumeration) {
       field.enumeration = &in_.pool.enums[named_->place];
     } else if (named_->kind == Symbol::message) {
-      field.layout.default_value = &types_.messages[named_->place];
+      field.layout.message = &types_.messages[named_->place];
     } else {
-      field.layout.default_value = &types_.map_entries[named_->place];
+      field.layout.message = &types_.map_entries[named_->place];
       field.enumeration = field.message()->fields[1].enumeration;
     }
   }
@@ -169,8 +134,8 @@ class FieldLoader {
       value.bits = static_cast<std::uint32_t>(field.enumeration->values[0].number);
     }
     if (value.bits == 0 && value.text.empty()) return true;
-    LoadedValue* const kept = in_.pool.arena.make(zero);
-    store_value(field.type, kept->bytes, value);
+    void* const kept = in_.pool.arena.allocate(value_size(field.type));
+    store_value(field.type, kept, value);
     field.layout.default_value = kept;
     return true;
   }

@@ -35,24 +35,11 @@ class PoolLoader {
     return true;
   }
 
-  /// Empty types, each with the place of its table, and with the value by which a field names it.
-  std::span<MessageDescriptor> make_types(std::size_t count, std::span<const LoadedValue>& values) {
-    const std::span<MessageDescriptor> types = in_.array<MessageDescriptor>(count);
-    const std::span<ScanTable> tables = in_.array<ScanTable>(count);
-    const std::span<LoadedValue> links = in_.array<LoadedValue>(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      types[i].layout.loaded = &tables[i];
-      links[i].message = &types[i];
-    }
-    values = links;
-    return types;
-  }
-
   bool load_types() {
-    std::span<const LoadedValue> unnamed;
-    pool_.messages = make_types(declared_.messages.size(), types_.messages);
-    const auto entries = make_types(declared_.map_entries.size(), types_.map_entries);
-    const auto holders = make_types(declared_.extensions.size(), unnamed);
+    types_.messages = pool_.messages = in_.array<MessageDescriptor>(declared_.messages.size());
+    const auto entries = in_.array<MessageDescriptor>(declared_.map_entries.size());
+    const auto holders = in_.array<MessageDescriptor>(declared_.extensions.size());
+    types_.map_entries = entries;
     pool_.extensions = in_.array<ExtensionDescriptor>(holders.size());
     for (std::size_t i = 0; i < entries.size(); ++i) {
       if (!messages_.load_entry(declared_.map_entries[i], entries[i])) return false;

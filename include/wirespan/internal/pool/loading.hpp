@@ -7,7 +7,7 @@
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 inline constexpr std::size_t max_name_size = 1024;
-inline constexpr std::size_t max_fields = 65'535;
+
 /// How far an index may have to search. Only names or numbers that are made to collide reach it.
 inline constexpr std::size_t max_collisions = 1024;
 

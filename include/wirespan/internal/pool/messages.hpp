@@ -3,44 +3,10 @@
 
 #include "fields.hpp"
 #include "layout.hpp"
-#include "scan.hpp"
+#include "ranges.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// The numbers that a message keeps from its own fields.
-class NumberRanges {
- public:
-  NumberRanges() = default;
-  explicit NumberRanges(Repeated<proto::Numbers> ranges) {
-    for (const proto::Numbers range : ranges) sorted_.push_back(range);
-    std::sort(sorted_.begin(), sorted_.end(), [](auto a, auto b) { return a.start < b.start; });
-    for (std::size_t i = 1; i < sorted_.size(); ++i)
-      sorted_[i].end = (std::max)(sorted_[i].end, sorted_[i - 1].end);
-  }
-
-  [[nodiscard]] bool have(std::int32_t number) const {
-    const auto after = std::partition_point(sorted_.begin(), sorted_.end(),
-                                            [number](auto range) { return range.start <= number; });
-    return after != sorted_.begin() && number < (after - 1)->end;
-  }
-
-  /// A lasting copy, without what holds no field's number.
-  std::span<const NumberRange> keep(Loading& loading) const {
-    const std::span<NumberRange> kept = loading.array<NumberRange>(sorted_.size());
-    std::size_t count = 0;
-    for (const auto [start, end] : sorted_) {
-      const std::int32_t first = (std::max)(start, 1);
-      if (first < end)
-        kept[count++] = {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - 1)};
-    }
-    return kept.first(count);
-  }
-
- private:
-  std::vector<proto::Numbers> sorted_;
-};
-
-/// Each `load` requires that `type.layout.loaded` says where its table will lie.
 class MessageLoader {
  public:
   MessageLoader(Loading& loading, Declarations& declared, FieldTypes& types)
@@ -50,7 +16,8 @@ class MessageLoader {
     const proto::Message& source = declared.source;
     type.name = declared.name;
     type.message_set = source.options().message_set_wire_format;
-    type.extension_ranges = extension_ranges_.emplace_back(source.extension_range).keep(in_);
+    type.extension_ranges =
+        in_.pool.arena.array(extension_ranges_.emplace_back(source.extension_range).joined());
     if (!load_fields(declared, FieldLoader::message)) return false;
     if (type.message_set && !loaded_.empty())
       return in_.refuse({"a MessageSet cannot have fields"});
@@ -81,7 +48,6 @@ class MessageLoader {
     if (loaded_[1].enumeration != nullptr && loaded_[1].enumeration->values[0].number != 0)
       return in_.refuse({"the first value of an enum in a map must be 0"});
     types_.closed_entries.push_back(fields_.traits.closed);
-    if (loaded_[1].type == FieldType::message) type.layout.required = seen_bit(1);
     finish(type, FieldLoader::map_entry);
     return true;
   }
@@ -107,7 +73,7 @@ class MessageLoader {
       return in_.refuse({"an extension of a MessageSet must be a singular message"});
     keep_options(field, source);
     finish(holder, FieldLoader::extension);
-    extension = {DescriptorSource(extendee), DescriptorSource(holder)};
+    extension = {&extendee, &holder};
     return true;
   }
 
@@ -176,9 +142,20 @@ class MessageLoader {
     const std::size_t room = (loaded_.size() + 1) * largest_member;
     if (zeros_.size() < room) zeros_ = in_.array<Byte>(2 * room);
     type.fields = loaded_;
-    lay_out(type.layout, loaded_, owner == FieldLoader::message, zeros_.data(), oneof_members_);
-    *const_cast<ScanTable*>(static_cast<const ScanTable*>(type.layout.loaded)) =
-        make_scan_table(type, owner == FieldLoader::map_entry, in_.pool.arena);
+    MessageLayout& layout = type.layout;
+    layout.default_instance = zeros_.data();
+    lay_out(layout, loaded_, owner == FieldLoader::message, oneof_members_);
+
+    const FieldDescriptor* const fields = loaded_.data();
+    const std::size_t count = loaded_.size();
+    auto* const steps = in_.array<ScanStep>(count_steps(fields, count)).data();
+    const std::size_t row_count = count_rows(fields, count);
+    auto* const rows = in_.array<Row<MessageDescriptor>>(row_count).data();
+    static_cast<ScanTable&>(layout) =
+        make_steps(fields, count, owner == FieldLoader::map_entry, steps);
+    layout.rows_end = rows + make_lazy_rows(fields, count, layout.size, layout.unknown_fields, rows,
+                                            rows + row_count);
+    layout.rows = rows;
   }
 
   bool index_names(const proto::Message& source, MessageDescriptor& type) {
@@ -206,7 +183,7 @@ class MessageLoader {
   std::vector<proto::Field> sources_;
   std::span<FieldDescriptor> loaded_;
   std::vector<const char*> oneofs_;
-  std::map<const char*, const void*> oneof_members_;
+  std::map<const char*, std::uint32_t> oneof_members_;
 };
 
 }

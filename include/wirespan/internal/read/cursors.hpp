@@ -11,7 +11,7 @@ constexpr int clamp_depth(int max_depth) {
 }
 
 inline NewStep step_into(const FieldDescriptor& field, std::uint32_t index = PathStep::no_index) {
-  return {field.name.data(), index, field.layout.is_loaded()};
+  return {field.name.data(), index, field.layout.is_loaded};
 }
 
 /// A default instance in the arena, with the top level of `source` read into it.
@@ -31,6 +31,11 @@ WIRESPAN_NOINLINE inline Instance instance_in(Arena& arena, const MessageDescrip
                                                                   : type.layout.default_instance)};
 }
 
+WIRESPAN_NOINLINE inline bool with_stack_memory(bool (*use)(void* context, void* memory),
+                                                void* context, std::size_t size) {
+  return use(context, WIRESPAN_STACK_MEMORY(size));
+}
+
 /// Calls `use` with a default instance on the stack, and returns what it does.
 template <std::predicate<MutableInstance> Use>
 bool with_stack_instance(const MessageDescriptor& type, Use use) {
@@ -39,9 +44,12 @@ bool with_stack_instance(const MessageDescriptor& type, Use use) {
     instance.reset();
     return use(instance);
   };
-  return type.layout.with_stack_memory(
-      [](void* context, void* memory) { return (*static_cast<decltype(call)*>(context))(memory); },
-      &call, type.layout.size);
+  const auto erased = [](void* context, void* memory) {
+    return (*static_cast<decltype(call)*>(context))(memory);
+  };
+  const auto with_memory = type.layout.with_heap_memory;
+  return (with_memory != nullptr ? with_memory : with_stack_memory)(erased, &call,
+                                                                    type.layout.size);
 }
 
 /// Calls `use` with the message that a view refers to, and returns what it does. Values taken from
@@ -81,24 +89,15 @@ WIRESPAN_NOINLINE inline bool note_missing(Instance message, ErrorDetails& detai
   for_each_missing(message,
                    [&](const FieldDescriptor& field) { details.add_missing(field.name.data()); });
   if (details.missing_count == 0) return false;
-  details.fleeting |= message.type->layout.is_loaded();
+  details.fleeting |= message.type->layout.is_loaded;
   return true;
 }
 
 /// A value as it stands in an array or a map entry, where a message is the struct itself.
-struct Slot {
-  std::size_t size;
-  std::size_t alignment;
-};
-
-inline Slot slot_of(const FieldDescriptor& field) {
-  using Widest = Entry<bool, std::uint64_t>;
-  if (const MessageDescriptor* const type = field.message()) {
+WIRESPAN_INLINE Slot slot_of(const FieldDescriptor& field) {
+  if (const MessageDescriptor* const type = field.message())
     return {type->layout.size, type->layout.alignment};
-  }
-  const std::size_t size = value_size(field.type);
-  if (!is_scalar(field.type)) return {size, alignof(String)};
-  return {size, size == 8 ? offsetof(Widest, value) : size};
+  return value_slot(field.type);
 }
 
 inline Datum load_slot(const FieldDescriptor& field, const Byte* slot) {
@@ -107,12 +106,18 @@ inline Datum load_slot(const FieldDescriptor& field, const Byte* slot) {
 
 /// The fields of a map's entry type, and the layout of its `Entry<K, V>`.
 struct EntryLayout {
-  explicit EntryLayout(const FieldDescriptor& map)
-      : type(*map.message()), key(type.fields[0]), value(type.fields[1]) {
-    const auto round_up = [](std::size_t n, std::size_t unit) {
-      return (n + unit - 1) & ~(unit - 1);
-    };
-    const Slot first = slot_of(key);
+  explicit EntryLayout(const FieldDescriptor& map) : EntryLayout(*map.message()) {}
+  WIRESPAN_INLINE explicit EntryLayout(const MessageDescriptor& entry)
+      : type(entry),
+        key(type.fields[0]),
+        value(type.fields[1]),
+        value_offset(value.layout.offset),
+        stride(type.layout.size) {
+    const MessageDescriptor* const child = value.message();
+    if (child == nullptr) return;  // Then an `Entry` is laid out as the entry's own struct is.
+    stride = value_offset + child->layout.size;
+    if (WIRESPAN_LIKELY(child->layout.alignment == type.layout.alignment)) return;
+    const Slot first = value_slot(key.type);
     const Slot second = slot_of(value);
     value_offset = round_up(first.size, second.alignment);
     stride = round_up(value_offset + second.size, (std::max)(first.alignment, second.alignment));

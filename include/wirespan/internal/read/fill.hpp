@@ -61,7 +61,8 @@ inline void fill_record(MutableInstance out, const Record& record, const Fragmen
 
 /// Reads the message that a view refers to into `out`, which must be a default instance. Returns
 /// the work of finding its fragments.
-WIRESPAN_NOINLINE inline std::uint64_t fill(MutableInstance out, View message) {
+template <class = CompiledOnce>
+WIRESPAN_NOINLINE std::uint64_t fill(MutableInstance out, View message) {
   if (!message.is_wire()) {
     if (message.data != nullptr) std::memcpy(out.object, message.data, out.type->layout.size);
     return 0;

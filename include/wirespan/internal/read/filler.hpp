@@ -109,10 +109,11 @@ struct FillingSink {
 
 /// Fills in the records that the quick scan has left, of a message in one fragment. With a
 /// `validation`, it checks them first.
-WIRESPAN_NOINLINE inline const Byte* fill_others(DescriptorGetter type, void* out, Range whole,
-                                                 const Byte* p, const Byte* limit,
-                                                 Validation* validation = nullptr, int depth = 0) {
-  const MutableInstance message{&type(), static_cast<Byte*>(out)};
+template <class = CompiledOnce>
+WIRESPAN_NOINLINE const Byte* fill_others(const MessageDescriptor& type, void* out, Range whole,
+                                          const Byte* p, const Byte* limit,
+                                          Validation* validation = nullptr, int depth = 0) {
+  const MutableInstance message{&type, static_cast<Byte*>(out)};
   const Fragment fragment{View::of_wire(whole, limit), whole};
   return pass_left_records(*message.type, p, whole.end, [&](Record& record) {
     const bool good =
@@ -141,23 +142,23 @@ struct Filler {
 
   WIRESPAN_INLINE bool other(Scan& scan) {
     return go_on_at(scan,
-                    fill_others(&Codec<M>::descriptor, &message, {begin, scan.end}, scan.p, limit));
+                    fill_others(descriptor_of<M>, &message, {begin, scan.end}, scan.p, limit));
   }
 };
 
 template <class M>
-struct ValidatingFiller : Validator<M, inlined_levels> {
+struct ValidatingFiller : Validator<M, below<M>> {
   M& message;
   const Byte* begin;
 
   template <std::size_t I>
-  WIRESPAN_INLINE FillingSink<typename FieldAt<M, I>::Facts::Member, ValidatingSink<inlined_levels>>
+  WIRESPAN_INLINE FillingSink<typename FieldAt<M, I>::Facts::Member, ValidatingSink<below<M>>>
   sink() {
-    return {member_of<FieldAt<M, I>>(message), Validator<M, inlined_levels>::template sink<I>()};
+    return {member_of<FieldAt<M, I>>(message), Validator<M, below<M>>::template sink<I>()};
   }
 
   WIRESPAN_INLINE bool other(Scan& scan) {
-    return go_on_at(scan, fill_others(&Codec<M>::descriptor, &message, {begin, scan.end}, scan.p,
+    return go_on_at(scan, fill_others(descriptor_of<M>, &message, {begin, scan.end}, scan.p,
                                       this->validation.limit, &this->validation, this->depth));
   }
 };
@@ -208,13 +209,19 @@ M Codec<M>::fill_any(detail::View view) {
 template <class M>
 M Codec<M>::validate_and_fill(const detail::Byte* p, const detail::Byte* end,
                               detail::Validation& validation, int depth) {
-  M message = detail::default_instance<M>;
-  detail::blank_again(message);
-  detail::ValidatingFiller<M> filler{{validation, depth}, message, p};
-  if (WIRESPAN_UNLIKELY(detail::scan_records({p, end}, filler) != end))
+  if constexpr (detail::has_own_top<M>) {
+    M message = detail::default_instance<M>;
+    detail::blank_again(message);
+    detail::ValidatingFiller<M> filler{{validation, depth}, message, p};
+    if (WIRESPAN_UNLIKELY(detail::scan_records({p, end}, filler) != end))
+      validation.stopped_short = true;
+    filler.marks.suspect_missing(validation);
+    return message;
+  } else {
+    if (validate(p, end, validation, depth) == end) return fill(p, end, end);
     validation.stopped_short = true;
-  filler.marks.suspect_missing(validation);
-  return message;
+    return detail::default_instance<M>;
+  }
 }
 
 }

@@ -2,7 +2,9 @@
 // alone says what is wrong with one.
 #pragma once
 
+#include "../schema/codec.hpp"
 #include "../schema/ownership.hpp"
+#include "../schema/steps.hpp"
 #include "../wire/utf8.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
@@ -55,6 +57,12 @@ WIRESPAN_INLINE bool is_whole_run(WireType element, Range run) {
   if (run.size() <= max_varint_size) return run.size() == 0 || run.end[-1] < 0x80;
   return valid_varints(run.begin, run.size());
 }
+
+/// The quick validation, which table_scan.hpp defines. Returns where it stopped: `bytes.end` for a
+/// good message, and the end tag for a good group. `depth` levels may lie below it.
+template <class = CompiledOnce>
+WIRESPAN_NOINLINE const Byte* scan_by_table(const MessageDescriptor& root, Range bytes,
+                                            Validation& validation, int depth);
 
 inline bool validate_whole(const MessageDescriptor& type, Range bytes, Validation& validation,
                            int depth);
@@ -134,15 +142,13 @@ inline bool validate_records(const MessageDescriptor& type, Range rest, Validati
       field = field_for(type, record.tag, validation.extensions);
       validation.needs_walk |= field != nullptr && field->type == FieldType::message;
     } else if (field->shape == Shape::optional || field->shape == Shape::oneof) {
-      const std::uint64_t bit = seen_bit(static_cast<std::size_t>(field - type.fields.data()));
+      const std::uint64_t bit = seen_bit(step_of(type, field->number).mark);
       validation.needs_walk |= field->type == FieldType::message && (seen & bit) != 0;
       if (ownership(field, record).known) seen |= bit;
     }
     if (!validate_value(type, field, record, rest.end, validation, depth)) return false;
   }
-  const std::uint64_t required = type.layout.required;
-  validation.needs_walk |=
-      (seen & required) != required || (required != 0 && type.fields.size() > 64);
+  validation.needs_walk |= (type.layout.required & ~seen) != 0;
   return true;
 }
 
@@ -151,7 +157,7 @@ inline bool validate_records(const MessageDescriptor& type, Range rest, Validati
 inline bool validate_whole(const MessageDescriptor& type, Range bytes, Validation& validation,
                            int depth) {
   if (!validation.stopped_short) {
-    if (type.layout.scan(bytes, validation, depth) == bytes.end) return true;
+    if (scan_by_table(type, bytes, validation, depth) == bytes.end) return true;
     validation.stopped_short = true;
   }
   return validation.fault.code == ErrorCode::ok && validate_records(type, bytes, validation, depth);

@@ -29,38 +29,29 @@ using ReaderFor = std::conditional_t<TakesBareReaders<OnValue>, BareReader<M>, R
 
 /// Hands one field over. `OnCase` hears of a oneof's member first, and `OnUnknown` gets the
 /// undeclared values of a closed enum. `OnValue` may have a `take_run`, to check and take a packed
-/// run as a whole.
-template <class OnValue, class OnCase, class OnUnknown>
+/// run as a whole. `Below` is how an unread sub-message is checked: see `below`.
+template <class OnValue, class OnCase, class OnUnknown, int Below>
 struct HandingSink : MarkingSink {
   static constexpr Varints varints =
       std::same_as<OnValue, Nobody> ? Varints::branchless : Varints::stepwise;
-  [[no_unique_address]] OnValue on_value;
-  [[no_unique_address]] OnCase on_case;
-  [[no_unique_address]] OnUnknown on_unknown;
+  WIRESPAN_NO_UNIQUE_ADDRESS OnValue on_value;
+  WIRESPAN_NO_UNIQUE_ADDRESS OnCase on_case;
+  WIRESPAN_NO_UNIQUE_ADDRESS OnUnknown on_unknown;
 
   template <class Facts>
-  WIRESPAN_INLINE bool number(const typename Facts::Value& value) {
-    return announce<Facts>() && on_value(state(), value);
+  WIRESPAN_INLINE bool number(const typename Facts::Value& content) {
+    return value<Facts>(content);
   }
 
   template <class Facts, bool Packed>
   WIRESPAN_INLINE bool payload(Range bytes) {
-    using Value = typename Facts::Value;
     if constexpr (is_unread<Facts>) {
       return (state().skips || validating().template payload<Facts, Packed>(bytes)) &&
              announce_case<Facts>();
     } else if constexpr (Packed && requires { on_value.take_run(bytes, limit()); }) {
       return on_value.take_run(bytes, limit());
-    } else if constexpr (Packed) {
-      return run<Facts>(bytes);
-    } else if constexpr (Facts::shape == Shape::map) {
-      return entry<Facts>(bytes);
-    } else if constexpr (Facts::type == FieldType::message) {
-      const ReaderFor<OnValue, Value> child(Occurrence{{bytes}, state(), depth - 1});
-      return depth > 0 && announce<Facts>() && on_value(state(), child) && finish(child);
     } else {
-      return is_valid_flat<Facts, false>(bytes, limit()) && announce<Facts>() &&
-             on_value(state(), Value(as_text(bytes.begin, bytes.end)));
+      return Dispatch::payload<Facts, Packed>(*this, bytes);
     }
   }
 
@@ -73,6 +64,8 @@ struct HandingSink : MarkingSink {
   }
 
  private:
+  friend struct Dispatch;
+
   template <class Facts>
   static constexpr bool is_unread =
       std::same_as<OnValue, Nobody> &&
@@ -81,7 +74,7 @@ struct HandingSink : MarkingSink {
   [[nodiscard]] WIRESPAN_INLINE ReadState& state() const {
     return static_cast<ReadState&>(validation);
   }
-  [[nodiscard]] WIRESPAN_INLINE ValidatingSink<0> validating() const {
+  [[nodiscard]] WIRESPAN_INLINE ValidatingSink<Below> validating() const {
     return {static_cast<const MarkingSink&>(*this)};
   }
 
@@ -104,70 +97,24 @@ struct HandingSink : MarkingSink {
     return Access::value(child).template finish<M>();
   }
 
+  // What `Dispatch` calls.
+
+  [[nodiscard]] WIRESPAN_INLINE NumberBatch* batch() const { return &state().batch; }
+
   template <class Facts>
-  WIRESPAN_INLINE bool element(std::uint64_t bits) {
-    const auto value = Facts::Code::from_varint(bits);
-    if (WIRESPAN_LIKELY(Facts::Code::admits(value))) return on_value(state(), value);
+  WIRESPAN_INLINE bool undeclared(std::uint64_t bits) {
     return on_unknown(state(), RawField{Facts::number, WireType::varint, bits});
   }
 
-  /// g++ vectorises a loop of a fixed length, and no other.
-  template <class T, class HandOver>
-  WIRESPAN_INLINE static bool for_each_index(std::size_t count, HandOver hand_over) {
-    std::size_t i = 0;
-    if constexpr (sizeof(T) == 4) {
-      for (; i + 16 <= count; i += 16) {
-        for (std::size_t j = 0; j < 16; ++j) {
-          if (!hand_over(i + j)) return false;
-        }
-      }
-    }
-    for (; i < count; ++i) {
-      if (!hand_over(i)) return false;
-    }
-    return true;
+  template <class Facts>
+  WIRESPAN_INLINE bool value(const typename Facts::Value& content) {
+    return announce<Facts>() && on_value(state(), content);
   }
 
   template <class Facts>
-  WIRESPAN_INLINE bool run(Range bytes) {
-    using Value = typename Facts::Value;
-    if constexpr (Facts::Code::wire_type != WireType::varint) {
-      return bytes.size() % sizeof(Value) == 0 &&
-             for_each_index<Value>(
-                 bytes.size() / sizeof(Value), [&](std::size_t i) WIRESPAN_INLINE_LAMBDA {
-                   return on_value(state(), load_little<Value>(bytes.begin + i * sizeof(Value)));
-                 });
-    } else {
-      if (bytes.size() > short_run && !state().batch_in_use) return batches<Facts>(bytes);
-      while (bytes.begin != bytes.end) {
-        const Varint read = read_varint<varints>(bytes.begin, bytes.end, limit());
-        if (WIRESPAN_UNLIKELY(read.next == nullptr) || !element<Facts>(read.value)) return false;
-        bytes.begin = read.next;
-      }
-      return true;
-    }
-  }
-
-  template <class Facts>
-  WIRESPAN_INLINE bool batches(Range bytes) {
-    using Value = typename Facts::Value;
-    // A bool, and an undeclared enum value, depend on all 64 bits.
-    constexpr bool narrow = sizeof(Value) == 4 && !Facts::Code::closed;
-    using Bits = std::conditional_t<narrow, std::uint32_t, std::uint64_t>;
-    auto* const batch = reinterpret_cast<Bits*>(&state().batch);
-    state().batch_in_use = true;
-    while (bytes.begin != bytes.end) {
-      const DecodedRun decoded = decode_run<narrow ? VarintKind::u32 : VarintKind::u64>(
-          bytes.begin, bytes.end, limit(), batch, ReadState::batch_windows);
-      const auto hand_over = [&](std::size_t i)
-                                 WIRESPAN_INLINE_LAMBDA { return element<Facts>(batch[i]); };
-      if (WIRESPAN_UNLIKELY(decoded.next == nullptr) ||
-          !for_each_index<Bits>(decoded.count, hand_over))
-        return false;
-      bytes.begin = decoded.next;
-    }
-    state().batch_in_use = false;
-    return true;
+  WIRESPAN_INLINE bool message(Range bytes) {
+    const ReaderFor<OnValue, typename Facts::Value> child(Occurrence{{bytes}, state(), depth - 1});
+    return depth > 0 && announce<Facts>() && on_value(state(), child) && finish(child);
   }
 
   template <class Facts>
@@ -192,9 +139,9 @@ struct HandingSink : MarkingSink {
         validation.needs_walk = true;
       }
       if (WIRESPAN_UNLIKELY(depth <= 1) && view.data != nullptr) return false;
-      const ReaderFor<OnValue, typename Mapped::Value> value(
+      const ReaderFor<OnValue, typename Mapped::Value> mapped(
           Occurrence{extent, state(), depth - 2});
-      return on_value(state(), wire.key, value) && finish(value);
+      return on_value(state(), wire.key, mapped) && finish(mapped);
     } else {
       if (WIRESPAN_LIKELY(Mapped::admits(wire.value)))
         return on_value(state(), wire.key, wire.value);
@@ -202,9 +149,6 @@ struct HandingSink : MarkingSink {
                                           as_text(bytes.begin, bytes.end)});
     }
   }
-
-  /// Up to this many bytes, a plain loop is done before a kernel has begun.
-  static constexpr std::size_t short_run = 4;
 };
 
 /// Its rows are those of the table, and then the extensions that have a handler.
@@ -247,7 +191,7 @@ class Handing {
     const bool good = message.scan_with([this](Range part) WIRESPAN_INLINE_LAMBDA {
       const Byte* const stop = scan_records(part, *this);
       if (Set::extension_count != 0 && stop != part.end) {
-        find_fault_in_extension(&Codec<M>::descriptor, named(ExtensionIndices{}), {stop, part.end},
+        find_fault_in_extension(descriptor_of<M>, named(ExtensionIndices{}), {stop, part.end},
                                 state_, depth_);
       }
       return stop;
@@ -265,7 +209,7 @@ class Handing {
     const auto on_unknown = handlers_.for_unknown();
     using Sink =
         HandingSink<std::remove_const_t<decltype(on_value)>, std::remove_const_t<decltype(on_case)>,
-                    std::remove_const_t<decltype(on_unknown)>>;
+                    std::remove_const_t<decltype(on_unknown)>, below<M, 0>>;
     if constexpr (I < size) {
       return Sink{
           {{}, state_, depth_, marks_.words[I / 64], seen_bit(I)}, on_value, on_case, on_unknown};
@@ -279,8 +223,8 @@ class Handing {
   }
 
   WIRESPAN_INLINE bool other(Scan& scan) {
-    const auto [kind, record] = sort_other(&Codec<M>::descriptor, named(ExtensionIndices{}),
-                                           {scan.p, scan.end}, state_, depth_);
+    const auto [kind, record] =
+        sort_other(descriptor_of<M>, named(ExtensionIndices{}), {scan.p, scan.end}, state_, depth_);
     if (kind == Other::respelled)
       return scan = Scan::respelled(record.tag, record.payload.begin, scan.end), true;
     if (kind == Other::bad) return false;

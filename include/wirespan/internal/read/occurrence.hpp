@@ -2,15 +2,15 @@
 // sub-message.
 #pragma once
 
-#include "decode.hpp"
+#include "dispatch.hpp"
 #include "level.hpp"
+#include "verdict.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// What all levels of one `read` share. Its end is kept here, so that no level returns a result.
 struct ReadState : Validation {
   enum Status : std::uint8_t { reading, stopped, refused, at_fault };
-  static constexpr std::size_t batch_windows = 4;
 
   ReadState(Extensions known, bool skips_unread)
       : Validation{nullptr, known}, skips(skips_unread) {}
@@ -30,14 +30,10 @@ struct ReadState : Validation {
 
   Status status = reading;
   bool skips;
-  bool batch_in_use = false;  ///< A handler of numbers may itself read.
   union {
     Error handler_error;  ///< Only if it has `refused`.
   };
-  union {
-    std::uint32_t narrow[batch_windows * window_size + run_spill];
-    std::uint64_t wide[batch_windows * window_size + run_spill];
-  } batch;
+  NumberBatch batch;
 };
 
 /// The next fragment of a map's value among the rest of its entry, or none.
@@ -72,6 +68,9 @@ struct Extent {
     return next_value_fragment({fragment.end, bytes.end + (form >> 32)});
   }
 };
+
+/// The signature of `Codec::validate`.
+using QuickValidate = const Byte* (*)(const Byte* p, const Byte* end, Validation&, int depth);
 
 /// One occurrence of a sub-message, and whether a handler has read it.
 struct Occurrence {
@@ -155,12 +154,11 @@ struct Other {
 };
 
 /// `named` are the extensions that have a handler.
-WIRESPAN_NOINLINE inline Other sort_other(DescriptorGetter type, Extensions named, Range rest,
-                                          ReadState& state, int depth) {
-  const MessageDescriptor& described = type();
+WIRESPAN_NOINLINE inline Other sort_other(const MessageDescriptor& type, Extensions named,
+                                          Range rest, ReadState& state, int depth) {
   Record record{};
   if (read_flat_record(rest.begin, rest.end, record) != ErrorCode::ok) return {};
-  const FieldDescriptor* const field = field_for(described, record.tag, named);
+  const FieldDescriptor* const field = field_for(type, record.tag, named);
   const bool is_undeclared =
       wire_type_of(record.tag) == WireType::varint && !ownership(field, record).known;
   if (field != nullptr && !is_undeclared) {
@@ -168,37 +166,37 @@ WIRESPAN_NOINLINE inline Other sort_other(DescriptorGetter type, Extensions name
     if (value == rest.end || distance(rest.begin, value) <= varint_size(record.tag)) return {};
     return {Other::respelled, {record.tag, rest.begin, {value, rest.end}, nullptr}};
   }
-  if (described.message_set && record.tag == message_set_item_tag) {
+  if (type.message_set && record.tag == message_set_item_tag) {
     Record group = record;
     Fault fault;
     if (!validate_group(group, rest.end, depth, fault)) return {};
     const Record item = message_set_item(group.payload);
-    if (field_for(described, item.tag, named) != nullptr)
+    if (field_for(type, item.tag, named) != nullptr)
       return {Other::item, {item.tag, item.begin, item.payload, group.end}};
   }
   const bool good = state.skips ? validate_record(rest.begin, rest.end, depth, record, state.fault)
-                                : validate_left_record(described, record, rest.end, state, depth);
+                                : validate_left_record(type, record, rest.end, state, depth);
   return {good ? Other::unknown : Other::bad, record};
 }
 
 /// `validate` passes over an extension that is not listed, so if one that has a handler has stopped
 /// a scan, its fault is found here. The innermost comes first, and counts.
-WIRESPAN_COLD inline void find_fault_in_extension(DescriptorGetter type, Extensions named,
+WIRESPAN_COLD inline void find_fault_in_extension(const MessageDescriptor& type, Extensions named,
                                                   Range rest, ReadState& state, int depth) {
   Record record{};
   if (state.status == ReadState::stopped || state.status == ReadState::refused ||
       state.fault.code != ErrorCode::ok || rest.size() == 0 ||
       read_flat_record(rest.begin, rest.end, record) != ErrorCode::ok ||
-      type().find(number_of(record.tag)) != nullptr) {
+      type.find(number_of(record.tag)) != nullptr) {
     return;
   }
   Validation exact{.limit = state.limit, .extensions = named, .stopped_short = true};
-  validate_left_record(type(), record, rest.end, exact, depth);
+  validate_left_record(type, record, rest.end, exact, depth);
   state.fault = exact.fault;
 }
 
 /// The outcome of a read that has ended early or left a suspicion. `start` is added to offsets.
-WIRESPAN_NOINLINE inline Result<void> outcome_of(DescriptorGetter type, Range input,
+WIRESPAN_NOINLINE inline Result<void> outcome_of(const MessageDescriptor& type, Range input,
                                                  ReadState& state, const DecodeOptions& options,
                                                  std::uint64_t start) {
   if (state.status == ReadState::refused) return state.handler_error;
@@ -206,12 +204,11 @@ WIRESPAN_NOINLINE inline Result<void> outcome_of(DescriptorGetter type, Range in
   if (state.status == ReadState::at_fault) {
     // Entries and `get` look ahead, so the fault that was met may not be the first.
     Validation exact{.limit = input.end, .extensions = options.extensions, .stopped_short = true};
-    if (validate_whole(type(), input, exact, clamp_depth(options.max_depth))) {
+    if (validate_whole(type, input, exact, clamp_depth(options.max_depth))) {
       exact.fault = state.fault.code != ErrorCode::ok ? state.fault
                                                       : Fault{ErrorCode::truncated, input.begin};
     }
-    error =
-        locate_fault(type(), input, input.begin, exact.fault, options.extensions).shifted(start);
+    error = locate_fault(type, input, input.begin, exact.fault, options.extensions).shifted(start);
   } else if (state.status == ReadState::reading && !state.skips) {
     error = verdict_on(type, input, state, options);
     if (error.code() != ErrorCode::ok && start != 0) error = error.shifted(start);

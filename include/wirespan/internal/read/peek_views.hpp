@@ -8,6 +8,10 @@ namespace wirespan::inline WIRESPAN_ABI {
 
 template <class M>
 class Peek;
+template <class M>
+class PeekRepeated;
+template <class K, class V, Rule KeyRules = Rule::none>
+class PeekMap;
 
 namespace detail {
 
@@ -70,36 +74,6 @@ class PeekRange {
   Unchecked field_;
 };
 
-}
-
-/// A repeated message field, as a forward range of `Peek<M>`. It borrows the input.
-template <class M>
-class PeekRepeated : public detail::PeekRange<detail::MakePeek<M>> {
- public:
-  using detail::PeekRange<detail::MakePeek<M>>::PeekRange;
-};
-
-/// A map of messages, as a forward range of `Entry<K, Peek<V>>`, superseded entries too. It borrows
-/// the input.
-template <class K, class V, Rule KeyRules = Rule::none>
-class PeekMap : public detail::PeekRange<
-                    detail::MakePeekEntry<K, V, detail::WireEntry<K, V, KeyRules, Rule::none>>> {
- public:
-  using detail::PeekRange<
-      detail::MakePeekEntry<K, V, detail::WireEntry<K, V, KeyRules, Rule::none>>>::PeekRange;
-
-  /// The last value for `key`, if there is one. Takes linear time.
-  Maybe<Peek<V>> find(detail::Lookup<K> key) const {
-    Maybe<Peek<V>> last;
-    for (const auto& entry : *this) {
-      if (entry.key == key) last = entry.value;
-    }
-    return last;
-  }
-};
-
-namespace detail {
-
 /// What `peek` returns for a member of a message in `parent`.
 template <class Member>
 WIRESPAN_INLINE Member peeked(const Member& member, const Unchecked& /*parent*/) {
@@ -142,8 +116,3 @@ WIRESPAN_INLINE auto peeked_field(const M& fields, const Unchecked& parent) {
 
 }
 }
-
-template <class M>
-inline constexpr bool std::ranges::enable_borrowed_range<wirespan::PeekRepeated<M>> = true;
-template <class K, class V, wirespan::Rule KeyRules>
-inline constexpr bool std::ranges::enable_borrowed_range<wirespan::PeekMap<K, V, KeyRules>> = true;

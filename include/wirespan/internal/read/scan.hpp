@@ -23,7 +23,7 @@
 #include <algorithm>
 
 #include "../members/numbers.hpp"
-#include "../schema/table.hpp"
+#include "table_scan.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
@@ -81,17 +81,6 @@ struct Scan {
     return number_of(two < 0x8000 ? (two & 0x7f) | (two >> 8) << 7 : tag_at(p, end));
   }
 };
-
-/// The byte after `tag`, if that stands at `p` in any spelling. Otherwise null.
-WIRESPAN_NOINLINE inline const Byte* after_long_tag(std::uint32_t tag, const Byte* p,
-                                                    const Byte* end) {
-  const Varint found = read_short_varint(p, end, 0xffffffff);
-  return found.value == tag ? found.next : nullptr;
-}
-
-WIRESPAN_INLINE const Byte* after_tag(std::uint32_t tag, const Byte* p, const Byte* end) {
-  return WIRESPAN_LIKELY(tag < 0x80 && p != end && *p == tag) ? p + 1 : after_long_tag(tag, p, end);
-}
 
 template <class Facts, bool Packed>
 inline constexpr std::uint32_t tag_for =

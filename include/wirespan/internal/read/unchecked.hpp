@@ -1,8 +1,8 @@
 // A message that `peek` has not checked yet, and the general code that checks it.
 #pragma once
 
-#include "decode.hpp"
 #include "level.hpp"
+#include "verdict.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

@@ -3,7 +3,7 @@
 
 #include "../members/map.hpp"
 #include "../members/unknown.hpp"
-#include "../schema/describe.hpp"
+#include "../schema/by_hand.hpp"
 #include "general.hpp"
 #include "scan.hpp"
 
@@ -78,6 +78,12 @@ WIRESPAN_INLINE const Byte* validate_quickly(Range bytes, Validation& validation
 /// A call costs more than a sub-message of so few fields, for so many levels.
 inline constexpr std::size_t inlined_fields = 2;
 inline constexpr int inlined_levels = 1;
+/// In place of a number of inlined levels: the sub-messages are left to the tables.
+inline constexpr int by_tables = -1;
+
+/// How the typed scan of an `M` checks the sub-messages that nothing else reads.
+template <class M, int InlinedLevels = inlined_levels>
+inline constexpr int below = is_typed<Job::validating, M> ? InlinedLevels : by_tables;
 
 template <int InlinedLevels>
 struct ValidatingSink : MarkingSink {
@@ -105,7 +111,9 @@ struct ValidatingSink : MarkingSink {
   WIRESPAN_INLINE const Byte* child(Range bytes) {
     using Child = typename Facts::Value;
     mark<Facts>();
-    if constexpr (Facts::shape == Shape::map) {
+    if constexpr (InlinedLevels == by_tables) {
+      return scan_by_table(descriptor_of<Child>, bytes, validation, depth - 1);
+    } else if constexpr (Facts::shape == Shape::map) {
       return validate_quickly<Child, 0>(bytes, validation, depth - 1);
     } else if constexpr (InlinedLevels > 0 && TableOf<Child>::size <= inlined_fields) {
       return validate_quickly<Child, InlinedLevels - 1>(bytes, validation, depth - 1);
@@ -115,12 +123,12 @@ struct ValidatingSink : MarkingSink {
   }
 };
 
-WIRESPAN_NOINLINE inline const Byte* validate_others(const Byte* p, const Byte* end,
-                                                     Validation& validation, int depth,
-                                                     DescriptorGetter type) {
-  const MessageDescriptor& described = type();
-  return pass_left_records(described, p, end, [&](Record& record) {
-    return validate_left_record(described, record, end, validation, depth);
+template <class = CompiledOnce>
+WIRESPAN_NOINLINE const Byte* validate_others(const Byte* p, const Byte* end,
+                                              Validation& validation, int depth,
+                                              const MessageDescriptor& type) {
+  return pass_left_records(type, p, end, [&](Record& record) {
+    return validate_left_record(type, record, end, validation, depth);
   });
 }
 
@@ -140,8 +148,7 @@ struct Validator {
   }
 
   WIRESPAN_INLINE bool other(Scan& scan) {
-    return go_on_at(scan,
-                    validate_others(scan.p, scan.end, validation, depth, &Codec<M>::descriptor));
+    return go_on_at(scan, validate_others(scan.p, scan.end, validation, depth, descriptor_of<M>));
   }
 };
 
@@ -158,8 +165,11 @@ WIRESPAN_INLINE const Byte* validate_quickly(Range bytes, Validation& validation
 template <class M>
 const detail::Byte* Codec<M>::validate(const detail::Byte* p, const detail::Byte* end,
                                        detail::Validation& validation, int depth) {
-  static_assert(detail::names_deep_types<detail::Reading, M>);
-  return detail::validate_quickly<M, detail::inlined_levels>({p, end}, validation, depth);
+  if constexpr (detail::is_typed<detail::Job::validating, M>) {
+    return detail::validate_quickly<M, detail::inlined_levels>({p, end}, validation, depth);
+  } else {
+    return detail::scan_by_table(detail::descriptor_of<M>, {p, end}, validation, depth);
+  }
 }
 
 }

@@ -80,7 +80,7 @@ class Walk {
   WIRESPAN_NOINLINE bool is_above_suspicion(const MessageDescriptor& type, View view,
                                             int depth) const {
     Validation quick{view.limit(), options_.extensions};
-    return type.layout.scan(view.bytes(), quick, depth) == view.end() && !quick.needs_walk;
+    return scan_by_table(type, view.bytes(), quick, depth) == view.end() && !quick.needs_walk;
   }
 
   WIRESPAN_COLD bool fail(ErrorCode code, View place) {

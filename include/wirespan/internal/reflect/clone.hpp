@@ -4,9 +4,7 @@
 #include "../write/pass_through.hpp"
 #include "mutate.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// Makes a struct independent of everything outside the arena. Parts that are still encoded stay
 /// so. Each function is false if the nesting passes `depth`, or a part is too large.
@@ -88,17 +86,5 @@ class Cloner {
 
   Arena& arena_;
 };
-
-}
-
-/// A copy that refers to nothing but the arena. It fails only for a cycle, or past the limits.
-/// Takes linear time.
-template <Message M>
-Result<M> clone(const M& message, Arena& arena) {
-  M copy = message;
-  detail::Cloner cloner(arena);
-  if (!cloner.adopt(detail::mutable_instance_of(copy), depth_ceiling)) return cloner.error();
-  return copy;
-}
 
 }

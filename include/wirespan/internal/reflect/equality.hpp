@@ -4,9 +4,7 @@
 #include "../members/operators.hpp"
 #include "../read/sorted_unknown.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 class Comparer {
  public:
@@ -172,25 +170,3 @@ struct EqualityNeedsWirespanHpp {
 };
 
 }
-
-/// `==`, with the listed extensions compared by value instead of as unknown fields.
-template <detail::AnyForm M>
-[[nodiscard]] bool equal(const M& a, const M& b, Extensions known) {
-  return detail::EqualityNeedsWirespanHpp<M>::equal(a, b, known);
-}
-
-/// Agrees with `==`, and is what `std::hash<M>` gives. It may differ between builds, and is no
-/// defence against chosen collisions. May use the heap.
-template <detail::AnyForm M>
-[[nodiscard]] std::size_t hash(const M& message) {
-  detail::Hasher hasher;
-  hasher.message(detail::instance_of(detail::Form<M>(message)), depth_ceiling);
-  return hasher.result();
-}
-
-}
-
-template <wirespan::Message M>
-struct std::hash<M> {
-  std::size_t operator()(const M& message) const { return wirespan::hash(message); }
-};

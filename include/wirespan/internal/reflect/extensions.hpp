@@ -1,13 +1,11 @@
 // Getting and setting extensions, which lie among a message's unknown fields.
 #pragma once
 
-#include "../read/decode.hpp"
+#include "../../decode.hpp"
 #include "../schema/extension.hpp"
 #include "../write/general.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 template <ExtensionName E>
 Result<typename E::Member> extension_in(View unknown, const DecodeOptions& options) {
@@ -67,38 +65,6 @@ inline Result<void> replace_extension(MutableInstance message, Instance holder, 
   if (!replaced) return Error(ErrorCode::too_large);
   message.set_unknown_fields(*replaced);
   return {};
-}
-
-}
-
-/// Checks and reads an extension, as the member that a field of its kind would be. It borrows
-/// what the message does, takes time linear in the unknown fields, and allocates nothing.
-template <detail::ExtensionName E>
-Result<typename E::Member> get_extension(const typename E::Extendee& message, E /*extension*/,
-                                         const DecodeOptions& options = {}) {
-  static_assert(
-      !detail::MessageSet<typename E::Extendee>,
-      "wirespan: reading a MessageSet needs an arena: get_extension(message, name, arena)");
-  return detail::extension_in<E>(detail::Access::view(message.unknown_fields), options);
-}
-
-/// The same for a MessageSet, whose items are first copied into the arena.
-template <detail::ExtensionName E>
-  requires detail::MessageSet<typename E::Extendee>
-Result<typename E::Member> get_extension(const typename E::Extendee& message, E /*extension*/,
-                                         Arena& arena, const DecodeOptions& options = {}) {
-  return detail::extension_in<E>(detail::plain_unknown_fields(detail::instance_of(message), arena),
-                                 options);
-}
-
-/// Replaces an extension by encoding `value`, with the other unknown fields, into the arena; `{}`
-/// clears it. It fails as `encode` with `.partial` does, and then the message is unchanged.
-template <detail::ExtensionName E>
-Result<void> set_extension(typename E::Extendee& message, E /*extension*/,
-                           const typename E::Member& value, Arena& arena) {
-  const typename E::Holder holder{value};
-  return detail::replace_extension(detail::mutable_instance_of(message),
-                                   detail::instance_of(holder), arena);
 }
 
 }

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "../../operations.hpp"
 #include "field_path.hpp"
-#include "merge.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

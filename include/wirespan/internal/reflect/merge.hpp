@@ -1,24 +1,12 @@
 // Merging into a message, from another or from bytes.
 #pragma once
 
-#include "../read/decode.hpp"
+#include "../../decode.hpp"
 #include "../write/encode.hpp"
 #include "clone.hpp"
 #include "open_runs.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-struct MergeOptions {
-  /// Refer to the source instead of copying it into the arena. It must then outlive the result.
-  bool borrow = false;
-  /// For bytes: accept a result that lacks required fields.
-  bool partial = false;
-  /// For bytes: as in `DecodeOptions`.
-  int max_depth = default_max_depth;
-  Extensions extensions{};
-};
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// Changes only the struct that it is given: every level below is copied before it is changed.
 class Merger {
@@ -107,38 +95,6 @@ Result<void> merge_bytes(MutableInstance target, Bytes bytes, Arena& arena,
   const Result<std::size_t> size = size_of_target();
   if (!size) return size.error();
   return validate_required(target, *size, {.extensions = options.extensions});
-}
-
-}
-
-/// libprotobuf's `MergeFrom`: set values replace, sub-messages merge, repeated fields and maps
-/// append. Extensions append as unknown fields do. It fails only for a cycle or past the limits,
-/// and then `target` is unchanged.
-template <Message M>
-Result<void> merge(M& target, const M& source, Arena& arena, const MergeOptions& options = {}) {
-  const Result<M> from = options.borrow ? Result<M>(source) : clone(source, arena);
-  if (!from) return from.error();
-  M merged = target;
-  detail::Merger merger(arena, false);
-  if (!merger.merge(detail::mutable_instance_of(merged), {&*from}, depth_ceiling))
-    return Error(merger.fault);
-  target = merged;
-  return {};
-}
-
-/// libprotobuf's `MergeFromString`. Required fields are judged after merging. On failure `target`
-/// is unchanged.
-template <Message M>
-Result<void> merge(M& target, Bytes bytes, Arena& arena, const MergeOptions& options = {}) {
-  const auto valid = validate<M>(bytes, {true, options.max_depth, options.extensions});
-  if (!valid) return valid;
-  M merged = target;
-  const auto done = detail::merge_bytes(
-      detail::mutable_instance_of(merged), bytes, arena, options, detail::can_lack_required<M>,
-      [&] { return encoded_size(merged, {.max_depth = depth_ceiling}); });
-  if (!done) return done;
-  target = merged;
-  return {};
 }
 
 }

@@ -6,9 +6,7 @@
 #include "../members/form.hpp"
 #include "../read/field_list.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// Each function is false once the nesting has passed `depth`.
 class MissingFields {
@@ -77,17 +75,5 @@ class MissingFields {
   Scratch scratch_;
   std::string prefix_;
 };
-
-}
-
-/// The paths of all required fields that are absent, such as "many[1].id". It fails only for a
-/// cycle.
-template <detail::AnyForm M>
-Result<std::vector<std::string>> missing_required(const M& message, Extensions known = {}) {
-  detail::MissingFields missing(known);
-  if (!missing.message(detail::instance_of(detail::Form<M>(message)), depth_ceiling))
-    return Error(ErrorCode::too_deep);
-  return std::move(missing.paths);
-}
 
 }

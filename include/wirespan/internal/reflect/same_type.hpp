@@ -10,11 +10,6 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-inline std::uintptr_t offset_in(const MessageDescriptor& type, const void* member) {
-  return member == nullptr ? ~std::uintptr_t{0}
-                           : address(member) - address(type.layout.default_instance);
-}
-
 inline bool same_enum(const EnumDescriptor* a, const EnumDescriptor* b) {
   if (a == b || a == nullptr || b == nullptr) return a == b;
   return a->name == b->name &&
@@ -26,14 +21,14 @@ inline bool same_enum(const EnumDescriptor* a, const EnumDescriptor* b) {
 
 /// Leaves out the types of sub-messages.
 inline bool same_level(const MessageDescriptor& a, const MessageDescriptor& b) {
-  const auto same_field = [&](const FieldDescriptor& x, const FieldDescriptor& y) {
+  const auto same_field = [](const FieldDescriptor& x, const FieldDescriptor& y) {
     return x.number == y.number && x.name == y.name && x.type == y.type && x.shape == y.shape &&
-           x.rules == y.rules && offset_in(a, x.layout.member) == offset_in(b, y.layout.member) &&
+           x.rules == y.rules && x.layout.offset == y.layout.offset &&
            same_enum(x.enumeration, y.enumeration);
   };
   return a.name == b.name && a.message_set == b.message_set && a.layout.size == b.layout.size &&
          a.layout.alignment == b.layout.alignment &&
-         offset_in(a, a.layout.unknown_fields) == offset_in(b, b.layout.unknown_fields) &&
+         a.layout.unknown_fields == b.layout.unknown_fields &&
          std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end(), same_field);
 }
 

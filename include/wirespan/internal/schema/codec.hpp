@@ -1,28 +1,29 @@
-// The one place where lower layers name code of higher ones: a member reads its sub-message, and a
-// descriptor validates its type, through `Codec`.
+// The one place where lower layers name code of higher ones: a member reads its sub-message through
+// `Codec`.
 #pragma once
 
 #include "../wire/encode_state.hpp"
-#include "../wire/view.hpp"
 #include "descriptor.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
 
-/// Marks a way into the general code. It is a template only so that compiled.hpp can name it.
+/// Marks a way into the code that serves all messages. It is a template only so that a file which
+/// includes compiled.hpp can leave it out.
 struct CompiledOnce;
+
+/// `T`, but not before the template that has the parameter `Once` is used.
+template <class Once, class T>
+using Deferring = std::conditional_t<std::is_void_v<Once>, void, T>;
 
 }
 
-/// The code that is made for each message. To compile it once in a program of many files, put
+/// The typed code of a message. To compile it once in a program of many files, put
 /// `extern template struct wirespan::Codec<M>;` in a header and
 /// `template struct wirespan::Codec<M>;` in one source file. Its members are not for callers.
 template <class M>
 struct Codec {
-  // Defined in schema/describe.hpp.
-  static const MessageDescriptor& descriptor();
-
   // Defined in read/validator.hpp.
   static const detail::Byte* validate(const detail::Byte* p, const detail::Byte* end,
                                       detail::Validation& validation, int depth);

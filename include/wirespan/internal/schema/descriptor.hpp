@@ -1,6 +1,8 @@
-// A schema as constant data, for the operations that are written once for all messages.
+// A schema as plain data, which names no code. A generated header states it, a table by hand
+// yields it at compile time, and a pool makes it at run time.
 #pragma once
 
+#include "../wire/view.hpp"
 #include "rule.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -9,74 +11,78 @@ struct MessageDescriptor;
 
 namespace detail {
 
-struct Validation;
+/// What a scan by tables does with the records of one field number: see steps.hpp.
+struct ScanStep {
+  enum Check : std::uint8_t {
+    unknown,
+    // These take no record with a length.
+    varint,
+    closed_enum,
+    fixed32,
+    fixed64,
+    group,
+    group_element,
+    // These take one.
+    varints,
+    run32,
+    run64,
+    bytes,
+    text,
+    element,  ///< A message in a list or a map.
+    child,
+  };
 
-/// Returns where it stopped: `end` for a good message, and the end tag for a good group.
-using QuickValidate = const Byte* (*)(const Byte* p, const Byte* end, Validation& validation,
-                                      int depth);
-
-using DescriptorGetter = const MessageDescriptor& (*)();
-
-/// A descriptor that is a constant, or one that was made at run time. Call it as a getter.
-class DescriptorSource {
- public:
-  constexpr DescriptorSource(std::nullptr_t = nullptr) {}
-  constexpr DescriptorSource(DescriptorGetter getter) : getter_(getter) {}
-  constexpr explicit DescriptorSource(const MessageDescriptor& made) : made_(&made) {}
-
-  const MessageDescriptor& operator()() const { return made_ != nullptr ? *made_ : getter_(); }
-  bool operator==(const DescriptorSource&) const = default;
-
- private:
-  DescriptorGetter getter_ = nullptr;
-  const MessageDescriptor* made_ = nullptr;
+  Check check = unknown;
+  std::uint8_t mark = 0;
+  std::uint16_t field = 0;  ///< Its index.
 };
 
-/// What a field that was loaded at run time has for a `default_value`.
-struct LoadedValue {
-  alignas(8) Byte bytes[16] = {};
-  const MessageDescriptor* message = nullptr;
-};
+/// The number of fields that a message may have.
+inline constexpr std::size_t max_fields = 65535;
 
-/// The quick scan of a type that was loaded at run time. It is the start of that scan's table.
-struct LoadedScan {
-  const Byte* (*validate)(const Byte* p, const Byte* end, Validation& validation, int depth,
-                          const LoadedScan& self);
-};
+template <class Table>
+struct Row;
 
-/// Where a field's member lies. A member pointer has no constant offset, but the address of that
-/// member in the default instance is a constant.
+/// Where the number of its active member lies in a lazy struct's oneof.
+inline constexpr std::uint32_t oneof_number_offset = 16;
+
 struct FieldLayout {
-  const void* member;
-  const void* default_value;  ///< Of the value's C++ type; null for zero.
-  DescriptorGetter message;
-
-  /// No compiled field has both a default and a getter, so that marks a loaded one, at no cost in
-  /// size. Its getter is never called.
-  [[nodiscard]] bool is_loaded() const { return message != nullptr && default_value != nullptr; }
+  const MessageDescriptor* message = nullptr;
+  const void* default_value = nullptr;  ///< Of the value's C++ type; null for zero.
+  std::uint32_t offset = 0;             ///< Of its member in the lazy struct.
+  bool is_loaded = false;               ///< See `MessageLayout`.
 };
 
-struct MessageLayout {
-  const void* default_instance;
-  const void* unknown_fields;  ///< That member of the default instance; null if they are discarded.
-  std::uint32_t size;
-  std::uint32_t alignment;
-  std::uint64_t required;  ///< See `seen_bit`.
-  QuickValidate validate;  ///< Null if the type is `loaded`.
-  /// Calls `use(context, memory)` with stack memory that can hold one such message, of `size`.
-  bool (*with_stack_memory)(bool (*use)(void* context, void* memory), void* context,
-                            std::size_t size);
-  Index by_name{};  ///< Of the fields, by `name` and by `json_name`.
+/// What a scan needs for most records, where it takes one load to find: see steps.hpp.
+struct ScanTable {
+  /// The numbers below this have a tag of one byte.
+  static constexpr std::uint32_t short_numbers = 16;
+
+  ScanStep::Check checks[short_numbers] = {};
+  std::uint64_t required = 0;  ///< The marks of the fields that it requires.
+  std::uint64_t singular =
+      0;  ///< Those of the sub-messages that would be split if they came again.
+  const MessageDescriptor* children[short_numbers] = {};  ///< Not of groups.
+  const ScanStep* steps = nullptr;
+  std::uint32_t direct = 0;  ///< See `direct_numbers`.
+};
+
+struct MessageLayout : ScanTable {
+  static constexpr std::uint32_t discarded = 0xffffffff;
+
+  std::uint32_t size = 0;
+  const Row<MessageDescriptor>* rows = nullptr;
+  const Row<MessageDescriptor>* rows_end = nullptr;  ///< Of those to write.
+  const void* default_instance = nullptr;
+  std::uint32_t unknown_fields = discarded;  ///< The offset of that member.
+  std::uint8_t alignment = 1;
+  bool is_loaded = false;  ///< A loaded type, with its names, lasts only as long as its pool.
+  Index by_name{};         ///< Of the fields, by `name` and by `json_name`.
   Index reserved{};
-  const LoadedScan* loaded = nullptr;
-
-  /// A loaded type, with its names, lasts only as long as its pool.
-  [[nodiscard]] bool is_loaded() const { return loaded != nullptr; }
-
-  const Byte* scan(Range bytes, Validation& validation, int depth) const {
-    return is_loaded() ? loaded->validate(bytes.begin, bytes.end, validation, depth, *loaded)
-                       : validate(bytes.begin, bytes.end, validation, depth);
-  }
+  /// Only for a large loaded type, which must not choose how much stack a recursion takes. Calls
+  /// `use(context, memory)` with memory of that size.
+  bool (*with_heap_memory)(bool (*use)(void* context, void* memory), void* context,
+                           std::size_t size) = nullptr;
 };
 
 /// The list that an extension stands first in, and the indexes of that list.
@@ -93,8 +99,7 @@ struct Listing {
   }
 };
 
-/// The mark of field `index` in a set of fields that were met. Fields may share one, so that a
-/// mark can only raise a suspicion.
+/// A bit in a set of fields that were met.
 constexpr std::uint64_t seen_bit(std::size_t index) { return std::uint64_t{1} << (index % 64); }
 
 }
@@ -133,14 +138,10 @@ struct FieldDescriptor {
   [[nodiscard]] constexpr bool has(Rule rule) const { return detail::has_rule(rules, rule); }
 
   /// The sub-message's type, a map's entry type with its fields `key` and `value`, or null.
-  [[nodiscard]] const MessageDescriptor* message() const {
-    if (layout.message == nullptr) return nullptr;
-    if (!layout.is_loaded()) return &layout.message();
-    return static_cast<const detail::LoadedValue*>(layout.default_value)->message;
-  }
+  [[nodiscard]] constexpr const MessageDescriptor* message() const { return layout.message; }
 };
 
-/// Field numbers, with both ends included.
+/// Field numbers from `first` to `last`, both included.
 struct NumberRange {
   std::uint32_t first;
   std::uint32_t last;
@@ -152,7 +153,7 @@ struct MessageDescriptor {
   std::span<const std::string_view> reserved_names;
   bool message_set;
   detail::MessageLayout layout;
-  std::span<const NumberRange> extension_ranges{};  ///< Both ends ascend.
+  std::span<const NumberRange> extension_ranges{};  ///< In ascending order, and apart.
 
   /// The field with this number, or null. Takes logarithmic time at most.
   [[nodiscard]] constexpr const FieldDescriptor* find(std::uint32_t number) const {
@@ -180,11 +181,13 @@ struct MessageDescriptor {
 
 /// An extension with its type erased: what `extensions<...>` lists.
 struct ExtensionDescriptor {
-  detail::DescriptorSource extendee;
-  /// A message whose only field is the extension.
-  detail::DescriptorSource holder;
+  const MessageDescriptor* extendee_type = nullptr;
+  const MessageDescriptor* holder_type = nullptr;
   detail::Listing listing{};
 
+  [[nodiscard]] const MessageDescriptor& extendee() const { return *extendee_type; }
+  /// A message whose only field is the extension.
+  [[nodiscard]] const MessageDescriptor& holder() const { return *holder_type; }
   [[nodiscard]] const FieldDescriptor& field() const { return holder().fields[0]; }
   /// By name too, as a shared library may have its own copy of a descriptor.
   [[nodiscard]] bool extends(const MessageDescriptor& type) const {
@@ -197,6 +200,24 @@ struct ExtensionDescriptor {
 using Extensions = std::span<const ExtensionDescriptor>;
 
 namespace detail {
+
+/// The size of a value's C++ type; for a message, of its `Lazy`.
+constexpr std::size_t value_size(FieldType type) {
+  using enum FieldType;
+  switch (type) {
+    case boolean: return 1;
+    case int64:
+    case uint64:
+    case sint64:
+    case fixed64:
+    case sfixed64:
+    case float64: return 8;
+    case string:
+    case bytes: return sizeof(std::string_view);
+    case message: return sizeof(View);
+    default: return 4;
+  }
+}
 
 struct ExtensionKey {
   std::string_view extendee;

@@ -1,7 +1,7 @@
 // The declaration of an extension.
 #pragma once
 
-#include "describe.hpp"
+#include "by_hand.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -42,8 +42,8 @@ template <class E>
 concept ExtensionName = requires { typename E::Holder; } && Message<typename E::Extendee>;
 
 template <ExtensionName E>
-inline constexpr ExtensionDescriptor extension_descriptor{&Codec<typename E::Extendee>::descriptor,
-                                                          &Codec<typename E::Holder>::descriptor};
+inline constexpr ExtensionDescriptor extension_descriptor{&descriptor_of<typename E::Extendee>,
+                                                          &descriptor_of<typename E::Holder>};
 
 template <ExtensionName... E>
 struct ExtensionList {

@@ -70,23 +70,30 @@ inline constexpr auto hashes_from = [] {
   return hashes;
 }();
 
+/// The table for so many keys has two to this power entries.
+constexpr int bits_for(std::size_t keys) { return static_cast<int>(std::bit_width(keys * 3 / 2)); }
+
+/// Enters a key of item `position`, from 1, unless its hash is 0.
+constexpr void add_key(std::uint32_t* table, int bits, std::uint32_t hash, std::size_t position) {
+  if (hash == 0) return;
+  std::uint32_t at = hash >> (32 - bits);
+  while (table[at] != 0) at = (at + 1) & ((std::uint32_t{1} << bits) - 1);
+  table[at] = static_cast<std::uint32_t>(position);
+}
+
 template <Keys K>
-inline constexpr int table_bits = static_cast<int>(std::bit_width(K::items * K::keys_each * 3 / 2));
+inline constexpr int table_bits = bits_for(K::items * K::keys_each);
 
 template <Keys K, std::size_t... Part>
 constexpr auto make_table(std::index_sequence<Part...>) {
-  constexpr std::uint32_t mask = (std::uint32_t{1} << table_bits<K>)-1;
   constexpr std::size_t keys_in_part = hashed_together * K::keys_each;
   const std::uint32_t* const parts[] = {hashes_from<K, Part * hashed_together>.all...};
   struct {
-    std::uint32_t all[mask + 1];
+    std::uint32_t all[std::size_t{1} << table_bits<K>];
   } table{};
   for (std::size_t i = 0; i < K::items * K::keys_each; ++i) {
-    const std::uint32_t hash = parts[i / keys_in_part][i % keys_in_part];
-    if (hash == 0) continue;
-    std::uint32_t at = hash >> (32 - table_bits<K>);
-    while (table.all[at] != 0) at = (at + 1) & mask;
-    table.all[at] = static_cast<std::uint32_t>(i / K::keys_each + 1);
+    add_key(table.all, table_bits<K>, parts[i / keys_in_part][i % keys_in_part],
+            i / K::keys_each + 1);
   }
   return table;
 }
@@ -94,6 +101,12 @@ constexpr auto make_table(std::index_sequence<Part...>) {
 template <Keys K>
 inline constexpr auto table_of =
     make_table<K>(std::make_index_sequence<(K::items + hashed_together - 1) / hashed_together>{});
+
+/// The index whose table a generated header states.
+template <std::size_t Size>
+constexpr Index stated_index(const std::uint32_t (&table)[Size]) {
+  return {table, static_cast<std::uint32_t>(32 - std::countr_zero(Size))};
+}
 
 template <Keys K>
 inline constexpr Index index_of{};

@@ -1,7 +1,7 @@
 // What a schema says, at compile time.
 #pragma once
 
-#include "describe.hpp"
+#include "by_hand.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -68,7 +68,7 @@ inline constexpr std::string_view field_name =
 /// The schema as constant data.
 template <detail::Tabled M>
 [[nodiscard]] const MessageDescriptor& descriptor() {
-  return Codec<M>::descriptor();
+  return detail::descriptor_of<M>;
 }
 
 /// Calls `visit(field, member)` for every field in order of number, set or not. `field.number` and

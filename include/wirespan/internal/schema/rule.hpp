@@ -73,14 +73,15 @@ concept Tabled = std::is_class_v<M> && requires { typename Schema<M>::Fields; };
 template <class M>
 inline constexpr bool owns_contents = false;
 
-template <class M>
-concept Owning = Tabled<M> && owns_contents<M>;
-
 }
 
 /// A lazy struct: one that has a field table, and borrows what its fields hold.
 template <class M>
 concept Message = detail::Tabled<M> && !detail::owns_contents<M>;
+
+/// A struct that has a field table and owns what its fields hold: see mutable.hpp.
+template <class T>
+concept OwningMessage = detail::Tabled<T> && detail::owns_contents<T>;
 
 namespace detail {
 
@@ -187,6 +188,8 @@ template <NamedEnum E>
 inline constexpr NumberIndex number_index = [] {
   if constexpr (are_consecutive(values_of<E>)) {
     return NumberIndex{true};
+  } else if constexpr (requires { Schema<E>::by_number; }) {
+    return NumberIndex{false, stated_index(Schema<E>::by_number)};
   } else {
     return NumberIndex{false, index_of<EnumNumbers<E>>};
   }

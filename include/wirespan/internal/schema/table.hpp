@@ -171,6 +171,7 @@ struct TableOf<M, Table<Fields...>> {
   static_assert(std::is_trivially_copyable_v<M> && alignof(M) <= 8,
                 "wirespan: a message must be a plain, trivially copyable struct. For one that "
                 "owns its contents, include <wirespan/mutable.hpp> first");
+  static_assert(size <= max_fields, "wirespan: a message may have 65,535 fields at most");
   static_assert(all({std::same_as<typename Fields::Owner, M>...}),
                 "wirespan: this table lists a member of another struct");
   static_assert(ordered({Fields::number...}, [](auto a, auto b) { return a != b; }),
@@ -231,20 +232,6 @@ struct PageOf<M, 0> : FirstPage<typename RowsOf<M>::Type> {};
 template <class M, std::size_t I>
 using FieldAt =
     decltype(row_at<I % 16>(static_cast<const typename PageOf<M, I / 16>::Page*>(nullptr)));
-
-/// Compilers limit how deep one template may lead to the next, which a long chain of types would
-/// pass. So a schema lists such types, and the first use of one names `Job::code` for them all.
-template <class Job, class Deep, class = typename Deep::List>
-inline constexpr bool names_all = false;
-template <class Job, class Deep, class... Types>
-inline constexpr bool names_all<Job, Deep, Table<Types...>> =
-    all({(static_cast<void>(Job::template code<Types>), true)...});
-
-template <class Job, class M>
-inline constexpr bool names_deep_types = true;
-template <class Job, class M>
-  requires requires { typename Schema<M>::DeepTypes; }
-inline constexpr bool names_deep_types<Job, M> = names_all<Job, typename Schema<M>::DeepTypes>;
 
 /// The member of row `F`: for a member of a oneof, its `Alternative`.
 template <class F, class M>

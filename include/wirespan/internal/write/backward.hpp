@@ -42,20 +42,19 @@ WIRESPAN_NOINLINE inline Byte* write_bytes_before(Byte* p, EncodeState& state, c
   return static_cast<Byte*>(std::memcpy(p - size, data, size));
 }
 
-template <bool Checked>
-WIRESPAN_NOINLINE Byte* write_text_before(Byte* p, EncodeState& state, const Byte* data,
-                                          std::size_t size) {
+WIRESPAN_NOINLINE inline Byte* write_text_before(Byte* p, EncodeState& state, const Byte* data,
+                                                 std::size_t size, bool checked) {
   if (size == 0) return p;
   if (WIRESPAN_UNLIKELY(size > distance(state.floor, p) || overlaps(data, size, state.buffer))) {
     return state.fail();
   }
   p -= size;
   if (WIRESPAN_LIKELY(size < long_text_size)) {
-    if (WIRESPAN_LIKELY(copy_short_text(p, data, size) || !Checked)) return p;
+    if (WIRESPAN_LIKELY(copy_short_text(p, data, size) || !checked)) return p;
   } else {
     std::memcpy(p, data, size);
   }
-  return !Checked || valid_utf8(data, size) ? p : state.fail();
+  return !checked || valid_utf8(data, size) ? p : state.fail();
 }
 
 WIRESPAN_NOINLINE inline Byte* write_wire_message_before(Byte* p, EncodeState& state, View view) {
@@ -64,24 +63,30 @@ WIRESPAN_NOINLINE inline Byte* write_wire_message_before(Byte* p, EncodeState& s
   return write_before(p, state, [&](Output& out) { write_fragments(out, view); });
 }
 
-/// Names the wire view of a repeated field by its index in a table, or of the unknown fields.
+/// Names the wire view of a repeated field by the tag that it is written with, or of the unknown
+/// fields.
 struct WirePart {
-  static constexpr std::uint32_t unknown_fields = 0xffffffff;
-  DescriptorGetter type;
-  std::uint32_t index;
+  static constexpr std::uint32_t unknown_fields = 0;
+  const MessageDescriptor* type;
   std::uint32_t tag;
 
   /// True if the view's bytes are just what must be written.
   [[nodiscard]] bool is_as_is(View view) const {
     return view.is(View::adjacent) &&
-           (index == unknown_fields || tag_at(view.begin(), view.end()) == tag);
+           (tag == unknown_fields || tag_at(view.begin(), view.end()) == tag);
   }
 
-  void write(Output& out, View view) const {
-    if (index == unknown_fields) return write_unknown_fields(out, type(), view);
-    write_wire_field(out, type().fields[index], view);
+  template <class = CompiledOnce>
+  WIRESPAN_COLD void write(Output& out, View view) const {
+    if (tag == unknown_fields) return write_unknown_fields(out, *type, view);
+    write_wire_field(out, *type->find(number_of(tag)), view);
   }
 };
+
+/// The tag in the head of a row.
+WIRESPAN_NOINLINE inline std::uint32_t tag_in(const RowHead& head) {
+  return tag_at(std::end(head.tag) - head.tag_size, std::end(head.tag));
+}
 
 WIRESPAN_NOINLINE inline Byte* write_wire_part_before(Byte* p, EncodeState& state, View view,
                                                       WirePart part) {
@@ -90,14 +95,18 @@ WIRESPAN_NOINLINE inline Byte* write_wire_part_before(Byte* p, EncodeState& stat
   return write_before(p, state, [&](Output& out) { part.write(out, view); });
 }
 
+/// Typed code gives it a tag as a template argument, and the tables as the head of a row.
 class BackwardWriter {
  public:
+  using Position = Byte*;
+
   WIRESPAN_INLINE BackwardWriter(Byte* p, EncodeState& shared)
-      : state(shared), p_(p), roomy_(address(shared.floor) + max_field_head) {}
+      : state(shared), p_(p), roomy_(address(shared.floor) + room_for_stores) {}
 
   [[nodiscard]] Byte* position() const { return p_; }
   [[nodiscard]] std::uint64_t size_since(const Byte* mark) const { return distance(p_, mark); }
-  void fail() { p_ = state.fail(); }
+  void move_to(Byte* p) { p_ = p; }
+  Byte* fail() { return p_ = state.fail(); }
   [[nodiscard]] bool failed() const { return state.failed; }
 
   /// False if these structs or values may have been overwritten, or the output has failed.
@@ -136,13 +145,37 @@ class BackwardWriter {
     tag<Tag>();
   }
 
-  template <bool Checked>
-  WIRESPAN_INLINE void text(std::string_view value) {
-    p_ = write_text_before<Checked>(p_, state, first_byte(value), value.size());
+  WIRESPAN_INLINE void varint(const RowHead& head, std::uint64_t value) {
+    if (WIRESPAN_UNLIKELY(!is_roomy())) {
+      p_ = write_exactly_before(p_, state, tag_in(head), value);
+      return;
+    }
+    if (WIRESPAN_LIKELY(value < 0x80)) {
+      *--p_ = static_cast<Byte>(value);
+    } else {
+      p_ = write_long_varint_before(p_, value);
+    }
+    tag(head);
+  }
+
+  template <std::unsigned_integral Bits>
+  WIRESPAN_INLINE void fixed(const RowHead& head, Bits bits) {
+    if (WIRESPAN_UNLIKELY(!is_roomy())) {
+      p_ = write_exactly_before(p_, state, tag_in(head), bits);
+      return;
+    }
+    store_little(p_ -= sizeof bits, bits);
+    tag(head);
+  }
+
+  void group_tag(std::uint32_t tag) { p_ = write_exactly_before(p_, state, tag, 0); }
+
+  WIRESPAN_INLINE void text(std::string_view value, bool checked) {
+    p_ = write_text_before(p_, state, first_byte(value), value.size(), checked);
   }
 
   template <class Code>
-  WIRESPAN_INLINE void packed(const typename Code::Value* values, std::size_t count) {
+  WIRESPAN_INLINE void packed(const void* values, std::size_t count) {
     using Value = typename Code::Value;
     if constexpr (Code::wire_type == WireType::varint && !std::same_as<Value, bool>) {
       p_ = encode_varints_backward<varint_kind<Code>()>(values, count, state.floor, p_);
@@ -154,6 +187,12 @@ class BackwardWriter {
     }
   }
 
+  /// The fields of a struct, which `write(position)` writes.
+  template <bool MayShare, std::invocable<Position> Write>
+  WIRESPAN_INLINE void contents(const void* /*object*/, const void* /*type*/, int /*depth*/,
+                                Write write) {
+    p_ = write(p_);
+  }
   template <class M>
   WIRESPAN_INLINE void message(const M& value, int depth) {
     p_ = Codec<M>::write(value, p_, state, depth);
@@ -164,11 +203,20 @@ class BackwardWriter {
   EncodeState& state;
 
  private:
+  /// For the longest varint, and the whole head of a row before it.
+  static constexpr std::size_t room_for_stores = max_varint_size + 8;
+
   [[nodiscard]] bool is_roomy() const { return address(p_) >= roomy_; }
 
   template <std::uint32_t Tag>
   WIRESPAN_INLINE void tag() {
     write_tag<Tag>(p_ -= tag_size<Tag>);
+  }
+
+  WIRESPAN_INLINE void tag(const RowHead& head) {
+    const std::size_t size = head.tag_size;
+    store(p_ - sizeof head, head);
+    p_ -= size;
   }
 
   Byte* p_;
@@ -192,11 +240,14 @@ WIRESPAN_NOINLINE inline std::uint64_t wire_part_size(View view, WirePart part) 
 /// Has the members of `BackwardWriter`.
 class SizeCounter {
  public:
+  using Position = std::uint64_t;
+
   SizeCounter(std::uint64_t size, EncodeState& shared) : state(shared), size_(size) {}
 
   [[nodiscard]] std::uint64_t position() const { return size_; }
   [[nodiscard]] std::uint64_t size_since(std::uint64_t mark) const { return size_ - mark; }
-  void fail() { size_ = max_message_size + std::uint64_t{1}; }
+  void move_to(std::uint64_t size) { size_ = size; }
+  std::uint64_t fail() { return size_ = max_message_size + std::uint64_t{1}; }
   [[nodiscard]] bool failed() const { return size_ > max_message_size; }
   [[nodiscard]] bool may_read(const void*, std::size_t) const { return !failed(); }
 
@@ -212,29 +263,43 @@ class SizeCounter {
         tag_size<Tag> + (type == WireType::fixed32 || type == WireType::fixed64 ? sizeof(Bits) : 0);
   }
 
-  template <bool Checked>
-  WIRESPAN_INLINE void text(std::string_view value) {
-    size_ += value.size();
+  WIRESPAN_INLINE void varint(const RowHead& head, std::uint64_t value) {
+    size_ += head.tag_size + varint_size(value);
   }
 
+  template <std::unsigned_integral Bits>
+  WIRESPAN_INLINE void fixed(const RowHead& head, Bits) {
+    size_ += head.tag_size + sizeof(Bits);
+  }
+
+  void group_tag(std::uint32_t tag) { size_ += varint_size(tag); }
+
+  WIRESPAN_INLINE void text(std::string_view value, bool /*checked*/) { size_ += value.size(); }
+
   template <class Code>
-  WIRESPAN_INLINE void packed(const typename Code::Value* values, std::size_t count) {
+  WIRESPAN_INLINE void packed(const void* values, std::size_t count) {
     if constexpr (Code::wire_type == WireType::varint && Code::type != FieldType::boolean) {
       size_ += varints_size<varint_kind<Code>()>(values, count);
     } else {
-      size_ += std::uint64_t{count} * sizeof(*values);
+      size_ += std::uint64_t{count} * sizeof(typename Code::Value);
     }
   }
 
+  template <bool MayShare, std::invocable<Position> Measure>
+  WIRESPAN_INLINE void contents(const void* object, const void* type, int depth, Measure measure) {
+    if (MayShare && WIRESPAN_UNLIKELY(size_ > SharedSizes::worthwhile)) {
+      size_ = measure_once({object, type, depth}, size_, state, measure);
+    } else {
+      size_ = measure(size_);
+    }
+  }
   template <class M>
   WIRESPAN_INLINE void message(const M& value, int depth) {
-    if constexpr (Message<M>) {  // An owning struct shares no part.
-      if (WIRESPAN_UNLIKELY(size_ > SharedSizes::worthwhile)) {
-        size_ = measure_once(value, size_, state, depth);
-        return;
-      }
-    }
-    size_ = Codec<M>::measure(value, size_, state, depth);
+    // An owning struct shares no part.
+    contents<Message<M>>(&value, &descriptor_of<M>, depth,
+                         [&value, &shared = state, depth](Position size) {
+                           return Codec<M>::measure(value, size, shared, depth);
+                         });
   }
   void wire_message(View view) { size_ += wire_message_size(view); }
   void wire_part(View view, WirePart part) { size_ += wire_part_size(view, part); }
@@ -242,17 +307,19 @@ class SizeCounter {
   EncodeState& state;
 
  private:
-  template <class M>
-  WIRESPAN_NOINLINE static std::uint64_t measure_once(const M& value, std::uint64_t before,
-                                                      EncodeState& state, int depth) {
-    const SharedSizes::Key key{&value, &default_instance<M>, depth};
+  template <class Measure>
+  WIRESPAN_NOINLINE static std::uint64_t measure_once(SharedSizes::Key key, std::uint64_t before,
+                                                      EncodeState& state, Measure measure) {
     if (const std::uint64_t size = state.shared_sizes->find(key)) return before + size;
-    const std::uint64_t after = Codec<M>::measure(value, before, state, depth);
+    const std::uint64_t after = measure(before);
     state.shared_sizes->note(key, after - before);
     return after;
   }
 
   std::uint64_t size_;
 };
+
+template <class Out>
+concept QuickOutput = std::derived_from<Out, BackwardWriter> || std::same_as<Out, SizeCounter>;
 
 }

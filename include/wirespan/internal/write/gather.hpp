@@ -1,7 +1,7 @@
 // Encoding in pieces, so that large payloads need not be copied.
 #pragma once
 
-#include "encode.hpp"
+#include "../../encode.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

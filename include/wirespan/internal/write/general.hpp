@@ -2,8 +2,8 @@
 // pieces, and explains the failures of the quick encoder.
 #pragma once
 
+#include "../../options.hpp"
 #include "../read/field_list.hpp"
-#include "options.hpp"
 #include "pass_through.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

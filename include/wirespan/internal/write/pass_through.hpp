@@ -6,15 +6,6 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-constexpr bool is_packed(const FieldDescriptor& field) {
-  return field.shape == Shape::repeated && is_scalar(field.type) && !field.has(Rule::unpacked);
-}
-
-/// The tag that a field is written with.
-constexpr std::uint32_t tag_of(const FieldDescriptor& field) {
-  return make_tag(field.number, is_packed(field) ? WireType::length_delimited : field.wire_type);
-}
-
 /// Writes repeated numbers value by value, packed or not as their field says.
 inline void write_numbers(Output& out, const FieldDescriptor& field, View view) {
   if (is_packed(field) && !view.is_wire() && little_endian && field.wire_type != WireType::varint) {

@@ -1,14 +1,11 @@
-// The quick encoder: straight-line code over a table, from its last field to its first.
+// The typed encoder: straight-line code over a table, from its last field to its first.
 #pragma once
 
-#include "backward.hpp"
+#include "table_writer.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
-
-template <class Out>
-concept QuickOutput = std::same_as<Out, BackwardWriter> || std::same_as<Out, SizeCounter>;
 
 /// Whether a field without presence is left out. -0.0 is not.
 template <Simple T>
@@ -47,7 +44,7 @@ WIRESPAN_INLINE void write_value(Out& out, const Value& value, [[maybe_unused]] 
     end_nested<tag>(out, mark);
   } else if constexpr (Text<Value>) {
     const std::string_view text = value;
-    out.template text<Code::checked_text>(text);
+    out.text(text, Code::checked_text);
     out.template varint<tag>(text.size());
   } else if constexpr (Code::wire_type == WireType::varint) {
     out.template varint<tag>(Code::to_varint(value));
@@ -79,7 +76,7 @@ WIRESPAN_INLINE void write_array(Out& out, const View& view, int depth) {
     out.template packed<typename Facts::Code>(first, count);
     end_nested<Facts::tag>(out, mark);
   } else if constexpr (Facts::shape == Shape::map) {
-    if (WIRESPAN_UNLIKELY(depth <= 0)) return out.fail();
+    if (WIRESPAN_UNLIKELY(depth <= 0)) out.fail();
     for (const Element* entry = first + count; entry != first && !out.failed();) {
       --entry;
       const auto mark = out.position();
@@ -124,14 +121,14 @@ concept OwningField = Facts::owning;
 template <class Facts, class Parts>
   requires(!OwningField<Facts>)
 WIRESPAN_INLINE void write_field(Parts& out, const typename Facts::Member& member,
-                                 [[maybe_unused]] int depth, [[maybe_unused]] DescriptorGetter type,
-                                 [[maybe_unused]] std::uint32_t index) {
+                                 [[maybe_unused]] int depth,
+                                 [[maybe_unused]] const MessageDescriptor& type) {
   if constexpr (Facts::shape == Shape::implicit) {
     if (!is_zero(member)) out.template value<Facts>(member);
   } else if constexpr (Facts::shape >= Shape::repeated) {
     const View& view = Access::view(member);
     if (view.size == 0) return;
-    if (view.is_wire()) return out.wire_part(view, {type, index, Facts::tag});
+    if (view.is_wire()) return out.wire_part(view, {&type, Facts::tag});
     out.template array<Facts>(view, depth);
   } else if (!member.has_value()) {
     if constexpr (has_rule(Facts::rules, Rule::required)) out.lacks_required();
@@ -147,7 +144,7 @@ WIRESPAN_INLINE void write_unknown([[maybe_unused]] Parts& out, [[maybe_unused]]
   if constexpr (KeepsUnknownFields<M>) {
     if (const View& view = unknown_view(message.unknown_fields);
         WIRESPAN_UNLIKELY(view.size != 0)) {
-      out.wire_part(view, {&Codec<M>::descriptor, WirePart::unknown_fields, 0});
+      out.wire_part(view, {&descriptor_of<M>, WirePart::unknown_fields});
     }
   }
 }
@@ -160,7 +157,7 @@ WIRESPAN_INLINE void write_fields([[maybe_unused]] Out& out, [[maybe_unused]] co
                                   [[maybe_unused]] int depth, std::index_sequence<I...>) {
   [[maybe_unused]] BackwardParts<Out> parts{out};
   (write_field<typename FieldAt<M, Last - I>::Facts>(
-       parts, member_of<FieldAt<M, Last - I>>(message), depth, &Codec<M>::descriptor, Last - I),
+       parts, member_of<FieldAt<M, Last - I>>(message), depth, descriptor_of<M>),
    ...);
 }
 
@@ -182,35 +179,62 @@ void write_earlier_fields(Out& out, const M& message, int depth) {
 
 template <class M, QuickOutput Out>
 WIRESPAN_INLINE auto write_struct(Out out, const M& message, int depth) {
-  if (WIRESPAN_UNLIKELY(depth < 0)) {
-    out.fail();
-    return out.position();
-  }
+  if (WIRESPAN_UNLIKELY(depth < 0)) return out.fail();
   write_unknown(out, message);
   write_first_fields<M, TableOf<M>::size>(out, message, depth);
   return out.position();
 }
 
-/// See `names_deep_types`.
-struct Writing {
-  template <class M>
-  static constexpr auto code = (static_cast<void>(&Codec<M>::write), &Codec<M>::measure);
+/// Has `put<Out>(message, start, state, depth)`, the way into the loop over rows for an `M`. An
+/// owning struct with a table by hand has no rows, as it may have any containers.
+template <class M>
+struct RowsFor {};
+template <Message M>
+struct RowsFor<M> {
+  template <QuickOutput Out>
+  WIRESPAN_INLINE static auto put(const M& message, typename Out::Position start,
+                                  EncodeState& state, int depth) {
+    return put_by_table<Out>(descriptor_of<M>, &message, start, state, depth);
+  }
 };
+
+template <class M>
+concept Tabular = Message<M> || requires { RowsFor<M>::are_generated; };
+
+/// Leaves every sub-message to the tables, however small: it is their sum that is slow to compile.
+struct ShallowWriter : BackwardWriter {
+  using BackwardWriter::BackwardWriter;
+
+  template <Tabular M>
+  WIRESPAN_INLINE void message(const M& value, int depth) {
+    move_to(RowsFor<M>::template put<BackwardWriter>(value, position(), state, depth));
+  }
+};
+
+/// Writes or measures the fields of a struct, and returns the new position.
+template <Job J, QuickOutput Out, class M>
+WIRESPAN_INLINE auto put_struct(const M& message, typename Out::Position start, EncodeState& state,
+                                int depth) {
+  if constexpr (is_typed<J, M> || !Tabular<M>) {
+    return write_struct(Out(start, state), message, depth);
+  } else {
+    return RowsFor<M>::template put<Out>(message, start, state, depth);
+  }
+}
 
 }
 
 template <class M>
 detail::Byte* Codec<M>::write(const M& message, detail::Byte* p, detail::EncodeState& state,
                               int depth) {
-  static_assert(detail::names_deep_types<detail::Writing, M>);
-  return detail::write_struct(detail::BackwardWriter(p, state), message, depth);
+  return detail::put_struct<detail::Job::writing, detail::BackwardWriter>(message, p, state, depth);
 }
 
 template <class M>
 std::uint64_t Codec<M>::measure(const M& message, std::uint64_t size, detail::EncodeState& state,
                                 int depth) {
-  static_assert(detail::names_deep_types<detail::Writing, M>);
-  return detail::write_struct(detail::SizeCounter(size, state), message, depth);
+  return detail::put_struct<detail::Job::measuring, detail::SizeCounter>(message, size, state,
+                                                                         depth);
 }
 
 }

@@ -46,9 +46,12 @@ WIRESPAN_NOINLINE inline Byte* write_wire_message(Room room, EncodeState& state,
   });
 }
 
-/// Has the members of `BackwardParts`.
+/// Has the members of `BackwardParts`. `Backward` writes the sub-messages.
+template <std::derived_from<BackwardWriter> Backward>
 class RootWriter {
  public:
+  using Forward = std::true_type;
+
   WIRESPAN_INLINE explicit RootWriter(EncodeState& state)
       : room_{state.buffer.data(), state.buffer.data() + state.buffer.size()}, state_(state) {}
 
@@ -67,8 +70,7 @@ class RootWriter {
       write_text<Facts::tag, false>(room_, state_.buffer,
                                     {static_cast<const char*>(view.data), bytes}, Fail{state_});
     } else if constexpr (Facts::packed || Facts::type == FieldType::message) {
-      backward([&](BackwardWriter& out)
-                   WIRESPAN_INLINE_LAMBDA { write_array<Facts>(out, view, depth); });
+      backward([&](Backward& out) WIRESPAN_INLINE_LAMBDA { write_array<Facts>(out, view, depth); });
     } else if (overlaps(view.data, bytes, state_.buffer)) {
       state_.failed = true;
     } else {
@@ -82,8 +84,7 @@ class RootWriter {
     if (view.is_wire()) {
       room_.begin = write_wire_message(room_, state_, Facts::tag, view);
     } else {
-      backward([&](BackwardWriter& out)
-                   WIRESPAN_INLINE_LAMBDA { write_lazy<Facts>(out, view, depth); });
+      backward([&](Backward& out) WIRESPAN_INLINE_LAMBDA { write_lazy<Facts>(out, view, depth); });
     }
   }
 
@@ -95,7 +96,7 @@ class RootWriter {
   template <class Write>
   WIRESPAN_INLINE void backward(Write write) {
     state_.floor = room_.begin;
-    BackwardWriter out(room_.end, state_);
+    Backward out(room_.end, state_);
     write(out);
     const std::size_t size = distance(out.position(), room_.end);
     if (out.position() != room_.begin) std::memmove(room_.begin, out.position(), size);
@@ -112,25 +113,37 @@ class RootWriter {
   EncodeState& state_;
 };
 
-template <class M, std::size_t... I>
-WIRESPAN_INLINE void write_root_fields([[maybe_unused]] RootWriter& out,
+template <class M, class Root, std::size_t... I>
+WIRESPAN_INLINE void write_root_fields([[maybe_unused]] Root& out,
                                        [[maybe_unused]] const M& message,
                                        [[maybe_unused]] int depth, std::index_sequence<I...>) {
   (write_field<typename FieldAt<M, I>::Facts>(out, member_of<FieldAt<M, I>>(message), depth,
-                                              &Codec<M>::descriptor, I),
+                                              descriptor_of<M>),
    ...);
+}
+
+/// Whether the top level of an `M` has typed code of its own.
+template <class M>
+consteval bool has_typed_root() {
+  if constexpr (Tabular<M> && !has_own_top<M>) {
+    return false;
+  } else {
+    return TableOf<M>::size <= written_together;
+  }
 }
 
 template <class M>
 WIRESPAN_INLINE Byte* write_root_struct(const M& message, EncodeState& state, int depth) {
-  RootWriter out(state);
+  using Backward =
+      std::conditional_t<is_typed<Job::writing, M> || !Tabular<M>, BackwardWriter, ShallowWriter>;
+  RootWriter<Backward> out(state);
   if (WIRESPAN_UNLIKELY(depth < 0 || overlaps(&message, sizeof message, state.buffer)))
     return state.fail();
-  if constexpr (TableOf<M>::size > written_together) {
-    out.backward([&](BackwardWriter& whole) { whole.message(message, depth); });
-  } else {
+  if constexpr (has_typed_root<M>()) {
     write_root_fields(out, message, depth, std::make_index_sequence<TableOf<M>::size>{});
     write_unknown(out, message);
+  } else {
+    out.backward([&](Backward& whole) { whole.message(message, depth); });
   }
   return out.position();
 }
@@ -139,7 +152,6 @@ WIRESPAN_INLINE Byte* write_root_struct(const M& message, EncodeState& state, in
 
 template <class M>
 detail::Byte* Codec<M>::write_root(const M& message, detail::EncodeState& state, int depth) {
-  static_assert(detail::names_deep_types<detail::Writing, M>);
   return detail::write_root_struct(message, state, depth);
 }
 

@@ -1,8 +1,8 @@
 // The untyped half of the streaming writer: one level of a message, written front to back.
 #pragma once
 
-#include "../read/decode.hpp"
-#include "encode.hpp"
+#include "../../decode.hpp"
+#include "../../encode.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

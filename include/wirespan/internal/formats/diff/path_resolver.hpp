@@ -250,7 +250,7 @@ class PathResolver {
 
   [[nodiscard]] TypeList listed_types() const {
     TypeList all;
-    for (const auto& type : types_) all.push_back(&type());
+    for (const MessageDescriptor* const type : types_) all.push_back(type);
     if (types_.loaded == nullptr) return all;
     for (const MessageDescriptor& type : types_.loaded->items) all.push_back(&type);
     return all;

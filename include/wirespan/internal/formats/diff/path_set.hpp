@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "../../read/decode.hpp"
+#include "../../../decode.hpp"
 #include "path_syntax.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
@@ -124,7 +124,7 @@ inline const MessageDescriptor* type_of_content(TypeLookup& types, std::string_v
                                                 std::string_view bytes, int depth) {
   const auto type = find_type(types, url);
   if (type == nullptr || depth <= 0) return nullptr;
-  return validate_as(type, bytes, {.partial = true, .max_depth = depth - 1}) ? &type() : nullptr;
+  return validate_as(*type, bytes, {.partial = true, .max_depth = depth - 1}) ? type : nullptr;
 }
 
 /// Whether the value of an unknown field could be a message, which is all that can be known.

@@ -254,11 +254,11 @@ class JsonParser {
     // Without the type, any value may be a secret.
     if (type_place == std::string_view::npos)
       return !in_.key_of_bad_value.empty() && source_.redact();
-    const DescriptorSource type = find_type(builder_.types, url);
+    const MessageDescriptor* const type = find_type(builder_.types, url);
     if (type == nullptr) return builder_.no_such_type(url, type_place);
     if (!builder_.validate_depth(depth - 1, value.place) || !in_.rewind(object)) return false;
-    const MutableInstance content = make_instance(type(), builder_.arena);
-    return (well_known(type()) == WellKnown::none
+    const MutableInstance content = make_instance(*type, builder_.arena);
+    return (well_known(*type) == WellKnown::none
                 ? members(content, object, value.place, depth - 1, type_place)
                 : wrapped_content(content, object, depth - 1, type_place)) &&
            builder_.pack(instance, url, content, value.place);

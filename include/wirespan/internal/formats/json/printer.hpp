@@ -1,7 +1,7 @@
 // The printer of ProtoJSON, written once for all messages.
 #pragma once
 
-#include "../../read/decode.hpp"
+#include "../../../decode.hpp"
 #include "../parse_error.hpp"
 #include "hex_fields.hpp"
 #include "times.hpp"
@@ -226,15 +226,15 @@ class JsonPrinter {
   }
 
   /// Null, after a failure, unless the bytes are a listed type's.
-  WIRESPAN_NOINLINE DescriptorSource type_in_any(std::string_view url, std::string_view bytes,
-                                                 int depth) {
-    const DescriptorSource type = find_type(types_, url);
+  WIRESPAN_NOINLINE const MessageDescriptor* type_in_any(std::string_view url,
+                                                         std::string_view bytes, int depth) {
+    const MessageDescriptor* const type = find_type(types_, url);
     if (type == nullptr)
       return fail({"the type ", excerpts_.of(url), " is not in .types"}), nullptr;
     if (depth <= 0) return fail(ErrorCode::too_deep), nullptr;
-    const auto valid = validate_as(type, bytes, {.partial = true, .max_depth = depth - 1});
+    const auto valid = validate_as(*type, bytes, {.partial = true, .max_depth = depth - 1});
     if (valid) return type;
-    return fail({"an Any with an invalid ", type().name, " (", valid.error().message(), ")"},
+    return fail({"an Any with an invalid ", type->name, " (", valid.error().message(), ")"},
                 valid.error().code()),
            nullptr;
   }
@@ -243,17 +243,16 @@ class JsonPrinter {
     const std::string_view url = instance.get(instance.type->fields[0]).text;
     const std::string_view bytes = instance.get(instance.type->fields[1]).text;
     if (url.empty() && bytes.empty()) return json_.out.write("{}"), true;
-    const DescriptorSource type = type_in_any(url, bytes, depth);
+    const MessageDescriptor* const type = type_in_any(url, bytes, depth);
     if (type == nullptr) return false;
     json_.open('{');
     json_.key("@type");
-    const bool good = text(url) && with_instance(type(), view_of_encoding(bytes), scratch_,
-                                                 [&](Instance content) {
-                                                   if (well_known(type()) == WellKnown::none)
-                                                     return members(content, depth - 1);
-                                                   json_.key("value");
-                                                   return message(content, depth - 1);
-                                                 });
+    const bool good =
+        text(url) && with_instance(*type, view_of_encoding(bytes), scratch_, [&](Instance content) {
+          if (well_known(*type) == WellKnown::none) return members(content, depth - 1);
+          json_.key("value");
+          return message(content, depth - 1);
+        });
     json_.close('}');
     return good;
   }

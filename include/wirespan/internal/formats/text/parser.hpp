@@ -81,14 +81,14 @@ class TextParser {
   }
 
   bool any_content(const Draft& any, std::string_view url, std::size_t place) {
-    const DescriptorSource type = find_type(builder_.types, url);
+    const MessageDescriptor* const type = find_type(builder_.types, url);
     if (type == nullptr) return builder_.no_such_type(url, place);
     for (const FieldDescriptor& field : any.message.type->fields) {
       if (any.message.has(field) && !builder_.options.merge)
         return builder_.given_twice(field, place);
     }
     in_.take(':');
-    const MutableInstance content = make_instance(type(), builder_.arena);
+    const MutableInstance content = make_instance(*type, builder_.arena);
     return message(content, any.depth - 1) && builder_.pack(any.message, url, content, place);
   }
 

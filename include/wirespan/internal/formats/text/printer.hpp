@@ -1,7 +1,7 @@
 // The printer of the text format, written once for all messages.
 #pragma once
 
-#include "../../read/decode.hpp"
+#include "../../../decode.hpp"
 #include "../names.hpp"
 #include "lines.hpp"
 
@@ -112,20 +112,21 @@ class TextPrinter {
   WIRESPAN_NOINLINE bool expanded(Instance any) {
     const std::string_view url = any.get(any.type->fields[0]).text;
     const std::string_view bytes = any.get(any.type->fields[1]).text;
-    const DescriptorSource type = open_any(url, bytes);
+    const MessageDescriptor* const type = open_any(url, bytes);
     if (type == nullptr) return false;
-    contents(type(), view_of_encoding(bytes));
+    contents(*type, view_of_encoding(bytes));
     lines_.close();
     return true;
   }
 
   /// An Any is expanded only within the depth that a parser accepts, as no check has limited
   /// theirs.
-  WIRESPAN_NOINLINE DescriptorSource open_any(std::string_view url, std::string_view bytes) {
-    const DescriptorSource type = find_type(types_, url);
+  WIRESPAN_NOINLINE const MessageDescriptor* open_any(std::string_view url,
+                                                      std::string_view bytes) {
+    const MessageDescriptor* const type = find_type(types_, url);
     const int depth = default_max_depth - static_cast<int>(lines_.level()) - 1;
     if (type == nullptr || depth < 0 || !is_plain_url(url) ||
-        !validate_as(type, bytes, {.partial = true, .max_depth = depth}))
+        !validate_as(*type, bytes, {.partial = true, .max_depth = depth}))
       return nullptr;
     lines_.open(std::string("[").append(url).append("]"));
     return type;

@@ -42,6 +42,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::Example> {
   using M = ::tensorflow::wire::Example;
   using Fields = Table<
       Field<1, "features", &M::features>>;
+  static constexpr detail::Reach reach{10, 5, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SequenceExample> {
@@ -50,6 +52,25 @@ template <> struct wirespan::Schema<::tensorflow::wire::SequenceExample> {
   using Fields = Table<
       Field<1, "context", &M::context>,
       Field<2, "feature_lists", &M::feature_lists>>;
+  static constexpr detail::Reach reach{15, 6, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Example> {
+  using M = ::tensorflow::wire::Example;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "features", FieldType::message, Shape::optional, offsetof(M, features), {.message = &Schema<::tensorflow::wire::Features>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Example>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SequenceExample> {
+  using M = ::tensorflow::wire::SequenceExample;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "context", FieldType::message, Shape::optional, offsetof(M, context), {.message = &Schema<::tensorflow::wire::Features>::descriptor}),
+      described(2, "feature_lists", FieldType::message, Shape::optional, offsetof(M, feature_lists), {.message = &Schema<::tensorflow::wire::FeatureLists>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SequenceExample>::descriptor = detail::describe_generated<M>();
 
 #endif

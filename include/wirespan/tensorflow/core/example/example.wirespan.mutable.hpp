@@ -13,7 +13,9 @@
 #include "feature.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Example>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Example> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SequenceExample>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SequenceExample> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Example> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::Features>> features{};
@@ -32,6 +34,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Exampl
   using Fields = Table<
       MutableField<&M::features>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Example> {
+  using M = wirespan::Mutable<::tensorflow::wire::Example>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, features), &OwningTableOf<::tensorflow::wire::Features>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Example>::table = describe_mutable<::tensorflow::wire::Example>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SequenceExample>> {
   static constexpr std::string_view name = "tensorflow.SequenceExample";
@@ -40,5 +50,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Sequen
       MutableField<&M::context>,
       MutableField<&M::feature_lists>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SequenceExample> {
+  using M = wirespan::Mutable<::tensorflow::wire::SequenceExample>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, context), &OwningTableOf<::tensorflow::wire::Features>::table},
+      {offsetof(M, feature_lists), &OwningTableOf<::tensorflow::wire::FeatureLists>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SequenceExample>::table = describe_mutable<::tensorflow::wire::SequenceExample>();
 
 #endif

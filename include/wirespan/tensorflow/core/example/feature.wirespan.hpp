@@ -77,6 +77,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::BytesList> {
   using M = ::tensorflow::wire::BytesList;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::FloatList> {
@@ -84,6 +86,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::FloatList> {
   using M = ::tensorflow::wire::FloatList;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::Int64List> {
@@ -91,6 +95,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::Int64List> {
   using M = ::tensorflow::wire::Int64List;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::Feature> {
@@ -100,6 +106,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::Feature> {
       OneofField<1, "bytes_list", "kind", &M::kind, &M::Kind::bytes_list>,
       OneofField<2, "float_list", "kind", &M::kind, &M::Kind::float_list>,
       OneofField<3, "int64_list", "kind", &M::kind, &M::Kind::int64_list>>;
+  static constexpr detail::Reach reach{6, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::Features> {
@@ -107,6 +115,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::Features> {
   using M = ::tensorflow::wire::Features;
   using Fields = Table<
       Field<1, "feature", &M::feature>>;
+  static constexpr detail::Reach reach{9, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::FeatureList> {
@@ -114,6 +124,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::FeatureList> {
   using M = ::tensorflow::wire::FeatureList;
   using Fields = Table<
       Field<1, "feature", &M::feature>>;
+  static constexpr detail::Reach reach{7, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::FeatureLists> {
@@ -121,6 +133,73 @@ template <> struct wirespan::Schema<::tensorflow::wire::FeatureLists> {
   using M = ::tensorflow::wire::FeatureLists;
   using Fields = Table<
       Field<1, "feature_list", &M::feature_list>>;
+  static constexpr detail::Reach reach{10, 5, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::BytesList> {
+  using M = ::tensorflow::wire::BytesList;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::bytes, Shape::repeated, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::BytesList>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::FloatList> {
+  using M = ::tensorflow::wire::FloatList;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::float32, Shape::repeated, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::FloatList>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Int64List> {
+  using M = ::tensorflow::wire::Int64List;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::int64, Shape::repeated, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Int64List>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Feature> {
+  using M = ::tensorflow::wire::Feature;
+  static constexpr char oneof_0[] = "kind";
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "bytes_list", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::BytesList>::descriptor, .oneof = oneof_0}),
+      described(2, "float_list", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::FloatList>::descriptor, .oneof = oneof_0}),
+      described(3, "int64_list", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::Int64List>::descriptor, .oneof = oneof_0})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Feature>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Features> {
+  using M = ::tensorflow::wire::Features;
+  static constexpr FieldDescriptor entry_1[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::Feature>::descriptor})};
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "feature", FieldType::message, Shape::map, offsetof(M, feature), {.message = &entry_descriptor<entry_1>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Features>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::FeatureList> {
+  using M = ::tensorflow::wire::FeatureList;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "feature", FieldType::message, Shape::repeated, offsetof(M, feature), {.message = &Schema<::tensorflow::wire::Feature>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::FeatureList>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::FeatureLists> {
+  using M = ::tensorflow::wire::FeatureLists;
+  static constexpr FieldDescriptor entry_1[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::FeatureList>::descriptor})};
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "feature_list", FieldType::message, Shape::map, offsetof(M, feature_list), {.message = &entry_descriptor<entry_1>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::FeatureLists>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -16,24 +16,34 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::BytesList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::BytesList> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::FloatList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FloatList> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::Int64List>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Int64List> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::Feature>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Feature> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::Features>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Features> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::FeatureList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FeatureList> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::FeatureLists>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FeatureLists> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::BytesList> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::BytesList> WIRESPAN_self{};
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::BytesList>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::FloatList> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::FloatList> WIRESPAN_self{};
   std::vector<float> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::FloatList>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Int64List> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::Int64List> WIRESPAN_self{};
   std::vector<std::int64_t> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Int64List>> unknown_fields{};
 };
@@ -74,6 +84,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::BytesL
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::BytesList> {
+  using M = wirespan::Mutable<::tensorflow::wire::BytesList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::BytesList>::table = describe_mutable<::tensorflow::wire::BytesList>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FloatList>> {
   static constexpr std::string_view name = "tensorflow.FloatList";
@@ -81,6 +99,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FloatL
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FloatList> {
+  using M = wirespan::Mutable<::tensorflow::wire::FloatList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value), vector_of<float>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FloatList>::table = describe_mutable<::tensorflow::wire::FloatList>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Int64List>> {
   static constexpr std::string_view name = "tensorflow.Int64List";
@@ -88,6 +114,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Int64L
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Int64List> {
+  using M = wirespan::Mutable<::tensorflow::wire::Int64List>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value), vector_of<std::int64_t>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Int64List>::table = describe_mutable<::tensorflow::wire::Int64List>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Feature>> {
   static constexpr std::string_view name = "tensorflow.Feature";
@@ -97,6 +131,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Featur
       MutableField<&M::kind, &M::Kind::float_list>,
       MutableField<&M::kind, &M::Kind::int64_list>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Feature> {
+  using M = wirespan::Mutable<::tensorflow::wire::Feature>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::BytesList>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::FloatList>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::Int64List>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Feature>::table = describe_mutable<::tensorflow::wire::Feature>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Features>> {
   static constexpr std::string_view name = "tensorflow.Features";
@@ -104,6 +148,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Featur
   using Fields = Table<
       MutableField<&M::feature>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Features> {
+  using M = wirespan::Mutable<::tensorflow::wire::Features>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, feature), &OwningTableOf<::tensorflow::wire::Feature>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Features>::table = describe_mutable<::tensorflow::wire::Features>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FeatureList>> {
   static constexpr std::string_view name = "tensorflow.FeatureList";
@@ -111,6 +163,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Featur
   using Fields = Table<
       MutableField<&M::feature>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FeatureList> {
+  using M = wirespan::Mutable<::tensorflow::wire::FeatureList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, feature), &OwningTableOf<::tensorflow::wire::Feature>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FeatureList>::table = describe_mutable<::tensorflow::wire::FeatureList>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FeatureLists>> {
   static constexpr std::string_view name = "tensorflow.FeatureLists";
@@ -118,6 +178,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Featur
   using Fields = Table<
       MutableField<&M::feature_list>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FeatureLists> {
+  using M = wirespan::Mutable<::tensorflow::wire::FeatureLists>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, feature_list), &OwningTableOf<::tensorflow::wire::FeatureList>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FeatureLists>::table = describe_mutable<::tensorflow::wire::FeatureLists>();
 
 #pragma pop_macro("vector")
 

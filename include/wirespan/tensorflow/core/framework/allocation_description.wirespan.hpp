@@ -39,6 +39,21 @@ template <> struct wirespan::Schema<::tensorflow::wire::AllocationDescription> {
       Field<4, "allocation_id", &M::allocation_id>,
       Field<5, "has_single_reference", &M::has_single_reference>,
       Field<6, "ptr", &M::ptr>>;
+  static constexpr detail::Reach reach{6, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::AllocationDescription> {
+  using M = ::tensorflow::wire::AllocationDescription;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "requested_bytes", FieldType::int64, Shape::implicit, offsetof(M, requested_bytes)),
+      described(2, "allocated_bytes", FieldType::int64, Shape::implicit, offsetof(M, allocated_bytes)),
+      described(3, "allocator_name", FieldType::string, Shape::implicit, offsetof(M, allocator_name)),
+      described(4, "allocation_id", FieldType::int64, Shape::implicit, offsetof(M, allocation_id)),
+      described(5, "has_single_reference", FieldType::boolean, Shape::implicit, offsetof(M, has_single_reference)),
+      described(6, "ptr", FieldType::uint64, Shape::implicit, offsetof(M, ptr))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::AllocationDescription>::descriptor = detail::describe_generated<M>();
 
 #endif

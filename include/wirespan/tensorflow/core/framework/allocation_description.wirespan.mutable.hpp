@@ -12,8 +12,10 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AllocationDescription>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::AllocationDescription> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AllocationDescription> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::AllocationDescription> WIRESPAN_self{};
   std::int64_t requested_bytes{};
   std::int64_t allocated_bytes{};
   std::string allocator_name{};
@@ -34,5 +36,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Alloca
       MutableField<&M::has_single_reference>,
       MutableField<&M::ptr>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AllocationDescription> {
+  using M = wirespan::Mutable<::tensorflow::wire::AllocationDescription>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, requested_bytes)},
+      {offsetof(M, allocated_bytes)},
+      {offsetof(M, allocator_name)},
+      {offsetof(M, allocation_id)},
+      {offsetof(M, has_single_reference)},
+      {offsetof(M, ptr)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AllocationDescription>::table = describe_mutable<::tensorflow::wire::AllocationDescription>();
 
 #endif

@@ -102,6 +102,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::AttrValue> {
       OneofField<8, "tensor", "value", &M::value, &M::Value::tensor>,
       OneofField<9, "placeholder", "value", &M::value, &M::Value::placeholder>,
       OneofField<10, "func", "value", &M::value, &M::Value::func>>;
+  static constexpr detail::Reach reach{55, 10, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::AttrValue::ListValue> {
@@ -116,6 +118,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::AttrValue::ListValue> {
       Field<7, "shape", &M::shape>,
       Field<8, "tensor", &M::tensor>,
       Field<9, "func", &M::func>>;
+  static constexpr detail::Reach reach{55, 10, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::NameAttrList> {
@@ -124,6 +128,53 @@ template <> struct wirespan::Schema<::tensorflow::wire::NameAttrList> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "attr", &M::attr>>;
+  static constexpr detail::Reach reach{55, 10, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::AttrValue> {
+  using M = ::tensorflow::wire::AttrValue;
+  static constexpr char oneof_0[] = "value";
+  static constexpr std::size_t count = 10;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "list", FieldType::message, Shape::oneof, offsetof(M, value), {.message = &Schema<::tensorflow::wire::AttrValue::ListValue>::descriptor, .oneof = oneof_0}),
+      described(2, "s", FieldType::bytes, Shape::oneof, offsetof(M, value), {.oneof = oneof_0}),
+      described(3, "i", FieldType::int64, Shape::oneof, offsetof(M, value), {.oneof = oneof_0}),
+      described(4, "f", FieldType::float32, Shape::oneof, offsetof(M, value), {.oneof = oneof_0}),
+      described(5, "b", FieldType::boolean, Shape::oneof, offsetof(M, value), {.oneof = oneof_0}),
+      described(6, "type", FieldType::enumeration, Shape::oneof, offsetof(M, value), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>, .oneof = oneof_0}),
+      described(7, "shape", FieldType::message, Shape::oneof, offsetof(M, value), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor, .oneof = oneof_0}),
+      described(8, "tensor", FieldType::message, Shape::oneof, offsetof(M, value), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor, .oneof = oneof_0}),
+      described(9, "placeholder", FieldType::string, Shape::oneof, offsetof(M, value), {.oneof = oneof_0}),
+      described(10, "func", FieldType::message, Shape::oneof, offsetof(M, value), {.message = &Schema<::tensorflow::wire::NameAttrList>::descriptor, .oneof = oneof_0})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::AttrValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::AttrValue::ListValue> {
+  using M = ::tensorflow::wire::AttrValue::ListValue;
+  static constexpr std::size_t count = 8;
+  static constexpr FieldDescriptor list[] = {
+      described(2, "s", FieldType::bytes, Shape::repeated, offsetof(M, s)),
+      described(3, "i", FieldType::int64, Shape::repeated, offsetof(M, i)),
+      described(4, "f", FieldType::float32, Shape::repeated, offsetof(M, f)),
+      described(5, "b", FieldType::boolean, Shape::repeated, offsetof(M, b)),
+      described(6, "type", FieldType::enumeration, Shape::repeated, offsetof(M, type), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(7, "shape", FieldType::message, Shape::repeated, offsetof(M, shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(8, "tensor", FieldType::message, Shape::repeated, offsetof(M, tensor), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor}),
+      described(9, "func", FieldType::message, Shape::repeated, offsetof(M, func), {.message = &Schema<::tensorflow::wire::NameAttrList>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::AttrValue::ListValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::NameAttrList> {
+  using M = ::tensorflow::wire::NameAttrList;
+  static constexpr FieldDescriptor entry_2[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::AttrValue>::descriptor})};
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "attr", FieldType::message, Shape::map, offsetof(M, attr), {.message = &entry_descriptor<entry_2>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::NameAttrList>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -19,8 +19,11 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AttrValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::AttrValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::AttrValue::ListValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::AttrValue::ListValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::NameAttrList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NameAttrList> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AttrValue> {
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::AttrValue> WIRESPAN_self{};
@@ -80,6 +83,23 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AttrVa
       MutableField<&M::value, &M::Value::placeholder>,
       MutableField<&M::value, &M::Value::func>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AttrValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::AttrValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::AttrValue::ListValue>::table},
+      {offsetof(M, value)},
+      {offsetof(M, value)},
+      {offsetof(M, value)},
+      {offsetof(M, value)},
+      {offsetof(M, value)},
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::TensorProto>::table},
+      {offsetof(M, value)},
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::NameAttrList>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AttrValue>::table = describe_mutable<::tensorflow::wire::AttrValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AttrValue::ListValue>> {
   static constexpr std::string_view name = "tensorflow.AttrValue.ListValue";
@@ -94,6 +114,21 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AttrVa
       MutableField<&M::tensor>,
       MutableField<&M::func>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AttrValue::ListValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::AttrValue::ListValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, s)},
+      {offsetof(M, i), vector_of<std::int64_t>},
+      {offsetof(M, f), vector_of<float>},
+      {offsetof(M, b), vector_of<bool>},
+      {offsetof(M, type), vector_of<::tensorflow::wire::DataType>},
+      {offsetof(M, shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, tensor), &OwningTableOf<::tensorflow::wire::TensorProto>::table},
+      {offsetof(M, func), &OwningTableOf<::tensorflow::wire::NameAttrList>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AttrValue::ListValue>::table = describe_mutable<::tensorflow::wire::AttrValue::ListValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NameAttrList>> {
   static constexpr std::string_view name = "tensorflow.NameAttrList";
@@ -102,6 +137,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NameAt
       MutableField<&M::name>,
       MutableField<&M::attr>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NameAttrList> {
+  using M = wirespan::Mutable<::tensorflow::wire::NameAttrList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, attr), &OwningTableOf<::tensorflow::wire::AttrValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NameAttrList>::table = describe_mutable<::tensorflow::wire::NameAttrList>();
 
 #pragma pop_macro("vector")
 

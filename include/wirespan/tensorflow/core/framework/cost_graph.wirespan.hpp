@@ -98,6 +98,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef> {
   using Fields = Table<
       Field<1, "node", &M::node>,
       Field<2, "cost", &M::cost>>;
+  static constexpr detail::Reach reach{30, 5, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef::Node> {
@@ -120,6 +122,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef::Node> {
       Field<15, "memory_time", &M::memory_time>,
       Field<16, "device_persistent_memory_size", &M::device_persistent_memory_size>,
       Field<17, "inaccurate", &M::inaccurate>>;
+  static constexpr detail::Reach reach{26, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef::Node::InputInfo> {
@@ -128,6 +132,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef::Node::Inpu
   using Fields = Table<
       Field<1, "preceding_node", &M::preceding_node>,
       Field<2, "preceding_port", &M::preceding_port>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef::Node::OutputInfo> {
@@ -138,6 +144,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef::Node::Outp
       Field<2, "alias_input_port", &M::alias_input_port>,
       Field<3, "shape", &M::shape>,
       Field<4, "dtype", &M::dtype>>;
+  static constexpr detail::Reach reach{8, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef::AggregatedCost> {
@@ -146,6 +154,73 @@ template <> struct wirespan::Schema<::tensorflow::wire::CostGraphDef::Aggregated
   using Fields = Table<
       Field<1, "cost", &M::cost>,
       Field<2, "dimension", &M::dimension>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CostGraphDef> {
+  using M = ::tensorflow::wire::CostGraphDef;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "node", FieldType::message, Shape::repeated, offsetof(M, node), {.message = &Schema<::tensorflow::wire::CostGraphDef::Node>::descriptor}),
+      described(2, "cost", FieldType::message, Shape::repeated, offsetof(M, cost), {.message = &Schema<::tensorflow::wire::CostGraphDef::AggregatedCost>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CostGraphDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CostGraphDef::Node> {
+  using M = ::tensorflow::wire::CostGraphDef::Node;
+  static constexpr std::size_t count = 16;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "device", FieldType::string, Shape::implicit, offsetof(M, device)),
+      described(3, "id", FieldType::int32, Shape::implicit, offsetof(M, id)),
+      described(4, "input_info", FieldType::message, Shape::repeated, offsetof(M, input_info), {.message = &Schema<::tensorflow::wire::CostGraphDef::Node::InputInfo>::descriptor}),
+      described(5, "output_info", FieldType::message, Shape::repeated, offsetof(M, output_info), {.message = &Schema<::tensorflow::wire::CostGraphDef::Node::OutputInfo>::descriptor}),
+      described(6, "temporary_memory_size", FieldType::int64, Shape::implicit, offsetof(M, temporary_memory_size)),
+      described(7, "is_final", FieldType::boolean, Shape::implicit, offsetof(M, is_final)),
+      described(8, "control_input", FieldType::int32, Shape::repeated, offsetof(M, control_input)),
+      described(9, "compute_cost", FieldType::int64, Shape::implicit, offsetof(M, compute_cost)),
+      described(10, "host_temp_memory_size", FieldType::int64, Shape::implicit, offsetof(M, host_temp_memory_size)),
+      described(11, "device_temp_memory_size", FieldType::int64, Shape::implicit, offsetof(M, device_temp_memory_size)),
+      described(12, "persistent_memory_size", FieldType::int64, Shape::implicit, offsetof(M, persistent_memory_size)),
+      described(14, "compute_time", FieldType::int64, Shape::implicit, offsetof(M, compute_time)),
+      described(15, "memory_time", FieldType::int64, Shape::implicit, offsetof(M, memory_time)),
+      described(16, "device_persistent_memory_size", FieldType::int64, Shape::implicit, offsetof(M, device_persistent_memory_size)),
+      described(17, "inaccurate", FieldType::boolean, Shape::implicit, offsetof(M, inaccurate))};
+  static constexpr std::uint32_t by_name[] = {
+      2, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 0, 7, 10, 15, 0, 0, 0, 3, 4, 0, 14, 13, 16,
+      0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 6, 12, 0, 0, 0, 0, 0, 11, 0, 0, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CostGraphDef::Node>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CostGraphDef::Node::InputInfo> {
+  using M = ::tensorflow::wire::CostGraphDef::Node::InputInfo;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "preceding_node", FieldType::int32, Shape::implicit, offsetof(M, preceding_node)),
+      described(2, "preceding_port", FieldType::int32, Shape::implicit, offsetof(M, preceding_port))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CostGraphDef::Node::InputInfo>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CostGraphDef::Node::OutputInfo> {
+  using M = ::tensorflow::wire::CostGraphDef::Node::OutputInfo;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "size", FieldType::int64, Shape::implicit, offsetof(M, size)),
+      described(2, "alias_input_port", FieldType::int64, Shape::implicit, offsetof(M, alias_input_port)),
+      described(3, "shape", FieldType::message, Shape::optional, offsetof(M, shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(4, "dtype", FieldType::enumeration, Shape::implicit, offsetof(M, dtype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CostGraphDef::Node::OutputInfo>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CostGraphDef::AggregatedCost> {
+  using M = ::tensorflow::wire::CostGraphDef::AggregatedCost;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "cost", FieldType::float32, Shape::implicit, offsetof(M, cost)),
+      described(2, "dimension", FieldType::string, Shape::implicit, offsetof(M, dimension))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CostGraphDef::AggregatedCost>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -18,10 +18,15 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::Node> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::InputInfo>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::Node::InputInfo> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::OutputInfo>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::Node::OutputInfo> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::AggregatedCost> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node>> node{};
@@ -30,6 +35,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CostGraphDef::Node> WIRESPAN_self{};
   std::string name{};
   std::string device{};
   std::int32_t id{};
@@ -64,6 +70,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::Out
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CostGraphDef::AggregatedCost> WIRESPAN_self{};
   float cost{};
   std::string dimension{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>> unknown_fields{};
@@ -76,6 +83,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGr
       MutableField<&M::node>,
       MutableField<&M::cost>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CostGraphDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::CostGraphDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, node), &OwningTableOf<::tensorflow::wire::CostGraphDef::Node>::table},
+      {offsetof(M, cost), &OwningTableOf<::tensorflow::wire::CostGraphDef::AggregatedCost>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef>::table = describe_mutable<::tensorflow::wire::CostGraphDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node>> {
   static constexpr std::string_view name = "tensorflow.CostGraphDef.Node";
@@ -98,6 +114,29 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGr
       MutableField<&M::device_persistent_memory_size>,
       MutableField<&M::inaccurate>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CostGraphDef::Node> {
+  using M = wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, device)},
+      {offsetof(M, id)},
+      {offsetof(M, input_info), &OwningTableOf<::tensorflow::wire::CostGraphDef::Node::InputInfo>::table},
+      {offsetof(M, output_info), &OwningTableOf<::tensorflow::wire::CostGraphDef::Node::OutputInfo>::table},
+      {offsetof(M, temporary_memory_size)},
+      {offsetof(M, is_final)},
+      {offsetof(M, control_input), vector_of<std::int32_t>},
+      {offsetof(M, compute_cost)},
+      {offsetof(M, host_temp_memory_size)},
+      {offsetof(M, device_temp_memory_size)},
+      {offsetof(M, persistent_memory_size)},
+      {offsetof(M, compute_time)},
+      {offsetof(M, memory_time)},
+      {offsetof(M, device_persistent_memory_size)},
+      {offsetof(M, inaccurate)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::Node>::table = describe_mutable<::tensorflow::wire::CostGraphDef::Node>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::InputInfo>> {
   static constexpr std::string_view name = "tensorflow.CostGraphDef.Node.InputInfo";
@@ -106,6 +145,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGr
       MutableField<&M::preceding_node>,
       MutableField<&M::preceding_port>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CostGraphDef::Node::InputInfo> {
+  using M = wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::InputInfo>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, preceding_node)},
+      {offsetof(M, preceding_port)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::Node::InputInfo>::table = describe_mutable<::tensorflow::wire::CostGraphDef::Node::InputInfo>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::OutputInfo>> {
   static constexpr std::string_view name = "tensorflow.CostGraphDef.Node.OutputInfo";
@@ -116,6 +164,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGr
       MutableField<&M::shape>,
       MutableField<&M::dtype>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CostGraphDef::Node::OutputInfo> {
+  using M = wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::OutputInfo>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, size)},
+      {offsetof(M, alias_input_port)},
+      {offsetof(M, shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, dtype)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::Node::OutputInfo>::table = describe_mutable<::tensorflow::wire::CostGraphDef::Node::OutputInfo>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>> {
   static constexpr std::string_view name = "tensorflow.CostGraphDef.AggregatedCost";
@@ -124,6 +183,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGr
       MutableField<&M::cost>,
       MutableField<&M::dimension>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CostGraphDef::AggregatedCost> {
+  using M = wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, cost)},
+      {offsetof(M, dimension)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::AggregatedCost>::table = describe_mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>();
 
 #pragma pop_macro("vector")
 

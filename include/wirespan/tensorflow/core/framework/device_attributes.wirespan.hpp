@@ -59,6 +59,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::InterconnectLink> {
       Field<1, "device_id", &M::device_id>,
       Field<2, "type", &M::type>,
       Field<3, "strength", &M::strength>>;
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::LocalLinks> {
@@ -66,6 +68,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::LocalLinks> {
   using M = ::tensorflow::wire::LocalLinks;
   using Fields = Table<
       Field<1, "link", &M::link>>;
+  static constexpr detail::Reach reach{4, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DeviceLocality> {
@@ -75,6 +79,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::DeviceLocality> {
       Field<1, "bus_id", &M::bus_id>,
       Field<2, "numa_node", &M::numa_node>,
       Field<3, "links", &M::links>>;
+  static constexpr detail::Reach reach{7, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DeviceAttributes> {
@@ -88,6 +94,50 @@ template <> struct wirespan::Schema<::tensorflow::wire::DeviceAttributes> {
       Field<6, "incarnation", &M::incarnation, Rule::fixed>,
       Field<7, "physical_device_desc", &M::physical_device_desc>,
       Field<8, "xla_global_id", &M::xla_global_id>>;
+  static constexpr detail::Reach reach{14, 4, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::InterconnectLink> {
+  using M = ::tensorflow::wire::InterconnectLink;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "device_id", FieldType::int32, Shape::implicit, offsetof(M, device_id)),
+      described(2, "type", FieldType::string, Shape::implicit, offsetof(M, type)),
+      described(3, "strength", FieldType::int32, Shape::implicit, offsetof(M, strength))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::InterconnectLink>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::LocalLinks> {
+  using M = ::tensorflow::wire::LocalLinks;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "link", FieldType::message, Shape::repeated, offsetof(M, link), {.message = &Schema<::tensorflow::wire::InterconnectLink>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::LocalLinks>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DeviceLocality> {
+  using M = ::tensorflow::wire::DeviceLocality;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "bus_id", FieldType::int32, Shape::implicit, offsetof(M, bus_id)),
+      described(2, "numa_node", FieldType::int32, Shape::implicit, offsetof(M, numa_node)),
+      described(3, "links", FieldType::message, Shape::optional, offsetof(M, links), {.message = &Schema<::tensorflow::wire::LocalLinks>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DeviceLocality>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DeviceAttributes> {
+  using M = ::tensorflow::wire::DeviceAttributes;
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "device_type", FieldType::string, Shape::implicit, offsetof(M, device_type)),
+      described(4, "memory_limit", FieldType::int64, Shape::implicit, offsetof(M, memory_limit)),
+      described(5, "locality", FieldType::message, Shape::optional, offsetof(M, locality), {.message = &Schema<::tensorflow::wire::DeviceLocality>::descriptor}),
+      described(6, "incarnation", FieldType::fixed64, Shape::implicit, offsetof(M, incarnation), {.rules = Rule::fixed}),
+      described(7, "physical_device_desc", FieldType::string, Shape::implicit, offsetof(M, physical_device_desc)),
+      described(8, "xla_global_id", FieldType::int64, Shape::implicit, offsetof(M, xla_global_id))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DeviceAttributes>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,11 +12,16 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::InterconnectLink>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::InterconnectLink> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::LocalLinks>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::LocalLinks> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DeviceLocality>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DeviceLocality> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DeviceAttributes>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DeviceAttributes> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::InterconnectLink> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::InterconnectLink> WIRESPAN_self{};
   std::int32_t device_id{};
   std::string type{};
   std::int32_t strength{};
@@ -36,6 +41,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeviceLocality> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeviceAttributes> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DeviceAttributes> WIRESPAN_self{};
   std::string name{};
   std::string device_type{};
   std::int64_t memory_limit{};
@@ -54,6 +60,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Interc
       MutableField<&M::type>,
       MutableField<&M::strength>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::InterconnectLink> {
+  using M = wirespan::Mutable<::tensorflow::wire::InterconnectLink>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, device_id)},
+      {offsetof(M, type)},
+      {offsetof(M, strength)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::InterconnectLink>::table = describe_mutable<::tensorflow::wire::InterconnectLink>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::LocalLinks>> {
   static constexpr std::string_view name = "tensorflow.LocalLinks";
@@ -61,6 +77,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::LocalL
   using Fields = Table<
       MutableField<&M::link>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::LocalLinks> {
+  using M = wirespan::Mutable<::tensorflow::wire::LocalLinks>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, link), &OwningTableOf<::tensorflow::wire::InterconnectLink>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::LocalLinks>::table = describe_mutable<::tensorflow::wire::LocalLinks>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DeviceLocality>> {
   static constexpr std::string_view name = "tensorflow.DeviceLocality";
@@ -70,6 +94,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Device
       MutableField<&M::numa_node>,
       MutableField<&M::links>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DeviceLocality> {
+  using M = wirespan::Mutable<::tensorflow::wire::DeviceLocality>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, bus_id)},
+      {offsetof(M, numa_node)},
+      {offsetof(M, links), &OwningTableOf<::tensorflow::wire::LocalLinks>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DeviceLocality>::table = describe_mutable<::tensorflow::wire::DeviceLocality>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DeviceAttributes>> {
   static constexpr std::string_view name = "tensorflow.DeviceAttributes";
@@ -83,5 +117,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Device
       MutableField<&M::physical_device_desc>,
       MutableField<&M::xla_global_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DeviceAttributes> {
+  using M = wirespan::Mutable<::tensorflow::wire::DeviceAttributes>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, device_type)},
+      {offsetof(M, memory_limit)},
+      {offsetof(M, locality), &OwningTableOf<::tensorflow::wire::DeviceLocality>::table},
+      {offsetof(M, incarnation)},
+      {offsetof(M, physical_device_desc)},
+      {offsetof(M, xla_global_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DeviceAttributes>::table = describe_mutable<::tensorflow::wire::DeviceAttributes>();
 
 #endif

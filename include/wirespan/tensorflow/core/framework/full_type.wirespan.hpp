@@ -111,6 +111,14 @@ template <> struct wirespan::Schema<::tensorflow::wire::FullTypeId> {
       {"TFT_MUTEX_LOCK", 10202},
       {"TFT_LEGACY_VARIANT", 10203},
   };
+  static constexpr std::uint32_t by_name[] = {
+      11, 10, 18, 2, 28, 3, 29, 31, 0, 0, 26, 0, 0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 0, 21, 32, 0, 9, 25, 0, 15, 0, 33,
+      0, 4, 0, 30, 20, 22, 0, 0, 0, 13, 34, 0, 0, 23, 5, 16, 0, 0, 0, 0, 0, 0, 0, 17, 8, 6, 19, 1, 14, 24, 27, 7,
+  };
+  static constexpr std::uint32_t by_number[] = {
+      1, 27, 8, 0, 0, 18, 0, 13, 0, 0, 23, 33, 0, 0, 15, 3, 29, 10, 0, 0, 20, 0, 0, 6, 30, 25, 0, 0, 0, 17, 5, 0,
+      12, 0, 0, 22, 0, 0, 14, 2, 32, 9, 28, 0, 19, 0, 0, 0, 0, 0, 24, 7, 34, 16, 4, 0, 11, 26, 0, 21, 0, 0, 0, 31,
+  };
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::FullTypeDef> {
@@ -121,6 +129,20 @@ template <> struct wirespan::Schema<::tensorflow::wire::FullTypeDef> {
       Field<2, "args", &M::args>,
       OneofField<3, "s", "attr", &M::attr, &M::Attr::s>,
       OneofField<4, "i", "attr", &M::attr, &M::Attr::i>>;
+  static constexpr detail::Reach reach{4, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::FullTypeDef> {
+  using M = ::tensorflow::wire::FullTypeDef;
+  static constexpr char oneof_0[] = "attr";
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "type_id", FieldType::enumeration, Shape::implicit, offsetof(M, type_id), {.enumeration = &enum_descriptor<::tensorflow::wire::FullTypeId>}),
+      described(2, "args", FieldType::message, Shape::repeated, offsetof(M, args), {.message = &Schema<::tensorflow::wire::FullTypeDef>::descriptor}),
+      described(3, "s", FieldType::string, Shape::oneof, offsetof(M, attr), {.oneof = oneof_0}),
+      described(4, "i", FieldType::int64, Shape::oneof, offsetof(M, attr), {.oneof = oneof_0})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::FullTypeDef>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,6 +12,7 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::FullTypeDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FullTypeDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::FullTypeDef> {
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::FullTypeDef> WIRESPAN_self{};
@@ -39,5 +40,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FullTy
       MutableField<&M::attr, &M::Attr::s>,
       MutableField<&M::attr, &M::Attr::i>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FullTypeDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::FullTypeDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, type_id)},
+      {offsetof(M, args), &OwningTableOf<::tensorflow::wire::FullTypeDef>::table},
+      {offsetof(M, attr)},
+      {offsetof(M, attr)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FullTypeDef>::table = describe_mutable<::tensorflow::wire::FullTypeDef>();
 
 #endif

@@ -83,7 +83,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::FunctionDefLibrary> {
       Field<1, "function", &M::function>,
       Field<2, "gradient", &M::gradient>,
       Field<3, "registered_gradients", &M::registered_gradients>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{128, 15, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::FunctionDef> {
@@ -97,7 +98,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::FunctionDef> {
       Field<6, "control_ret", &M::control_ret>,
       Field<7, "arg_attr", &M::arg_attr>,
       Field<8, "resource_arg_unique_id", &M::resource_arg_unique_id>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{121, 14, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::FunctionDef::ArgAttrs> {
@@ -105,6 +107,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::FunctionDef::ArgAttrs> {
   using M = ::tensorflow::wire::FunctionDef::ArgAttrs;
   using Fields = Table<
       Field<1, "attr", &M::attr>>;
+  static constexpr detail::Reach reach{58, 12, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GradientDef> {
@@ -113,6 +117,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GradientDef> {
   using Fields = Table<
       Field<1, "function_name", &M::function_name>,
       Field<2, "gradient_func", &M::gradient_func>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RegisteredGradient> {
@@ -121,6 +127,76 @@ template <> struct wirespan::Schema<::tensorflow::wire::RegisteredGradient> {
   using Fields = Table<
       Field<1, "gradient_func", &M::gradient_func>,
       Field<2, "registered_op_type", &M::registered_op_type>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::FunctionDefLibrary> {
+  using M = ::tensorflow::wire::FunctionDefLibrary;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "function", FieldType::message, Shape::repeated, offsetof(M, function), {.message = &Schema<::tensorflow::wire::FunctionDef>::descriptor}),
+      described(2, "gradient", FieldType::message, Shape::repeated, offsetof(M, gradient), {.message = &Schema<::tensorflow::wire::GradientDef>::descriptor}),
+      described(3, "registered_gradients", FieldType::message, Shape::repeated, offsetof(M, registered_gradients), {.message = &Schema<::tensorflow::wire::RegisteredGradient>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::FunctionDefLibrary>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::FunctionDef> {
+  using M = ::tensorflow::wire::FunctionDef;
+  static constexpr FieldDescriptor entry_4[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::string, Shape::implicit, after_key(FieldType::string, FieldType::string))};
+  static constexpr FieldDescriptor entry_5[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::AttrValue>::descriptor})};
+  static constexpr FieldDescriptor entry_6[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::string, Shape::implicit, after_key(FieldType::string, FieldType::string))};
+  static constexpr FieldDescriptor entry_7[] = {
+      described(1, "key", FieldType::uint32, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::uint32, FieldType::message), {.message = &Schema<::tensorflow::wire::FunctionDef::ArgAttrs>::descriptor})};
+  static constexpr FieldDescriptor entry_8[] = {
+      described(1, "key", FieldType::uint32, Shape::implicit, 0),
+      described(2, "value", FieldType::uint32, Shape::implicit, after_key(FieldType::uint32, FieldType::uint32))};
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "signature", FieldType::message, Shape::optional, offsetof(M, signature), {.message = &Schema<::tensorflow::wire::OpDef>::descriptor}),
+      described(3, "node_def", FieldType::message, Shape::repeated, offsetof(M, node_def), {.message = &Schema<::tensorflow::wire::NodeDef>::descriptor}),
+      described(4, "ret", FieldType::message, Shape::map, offsetof(M, ret), {.message = &entry_descriptor<entry_4>}),
+      described(5, "attr", FieldType::message, Shape::map, offsetof(M, attr), {.message = &entry_descriptor<entry_5>}),
+      described(6, "control_ret", FieldType::message, Shape::map, offsetof(M, control_ret), {.message = &entry_descriptor<entry_6>}),
+      described(7, "arg_attr", FieldType::message, Shape::map, offsetof(M, arg_attr), {.message = &entry_descriptor<entry_7>}),
+      described(8, "resource_arg_unique_id", FieldType::message, Shape::map, offsetof(M, resource_arg_unique_id), {.message = &entry_descriptor<entry_8>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::FunctionDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::FunctionDef::ArgAttrs> {
+  using M = ::tensorflow::wire::FunctionDef::ArgAttrs;
+  static constexpr FieldDescriptor entry_1[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::AttrValue>::descriptor})};
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "attr", FieldType::message, Shape::map, offsetof(M, attr), {.message = &entry_descriptor<entry_1>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::FunctionDef::ArgAttrs>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GradientDef> {
+  using M = ::tensorflow::wire::GradientDef;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "function_name", FieldType::string, Shape::implicit, offsetof(M, function_name)),
+      described(2, "gradient_func", FieldType::string, Shape::implicit, offsetof(M, gradient_func))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GradientDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RegisteredGradient> {
+  using M = ::tensorflow::wire::RegisteredGradient;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "gradient_func", FieldType::string, Shape::implicit, offsetof(M, gradient_func)),
+      described(2, "registered_op_type", FieldType::string, Shape::implicit, offsetof(M, registered_op_type))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RegisteredGradient>::descriptor = detail::describe_generated<M>();
 
 #endif

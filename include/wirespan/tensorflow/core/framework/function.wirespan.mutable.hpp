@@ -15,10 +15,15 @@
 #include "op_def.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::FunctionDefLibrary>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FunctionDefLibrary> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::FunctionDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FunctionDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::FunctionDef::ArgAttrs>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FunctionDef::ArgAttrs> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GradientDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GradientDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredGradient>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RegisteredGradient> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::FunctionDefLibrary> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::FunctionDef>> function{};
@@ -44,12 +49,14 @@ template <> struct wirespan::Mutable<::tensorflow::wire::FunctionDef::ArgAttrs> 
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GradientDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GradientDef> WIRESPAN_self{};
   std::string function_name{};
   std::string gradient_func{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GradientDef>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredGradient> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RegisteredGradient> WIRESPAN_self{};
   std::string gradient_func{};
   std::string registered_op_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisteredGradient>> unknown_fields{};
@@ -63,6 +70,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Functi
       MutableField<&M::gradient>,
       MutableField<&M::registered_gradients>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FunctionDefLibrary> {
+  using M = wirespan::Mutable<::tensorflow::wire::FunctionDefLibrary>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, function), &OwningTableOf<::tensorflow::wire::FunctionDef>::table},
+      {offsetof(M, gradient), &OwningTableOf<::tensorflow::wire::GradientDef>::table},
+      {offsetof(M, registered_gradients), &OwningTableOf<::tensorflow::wire::RegisteredGradient>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FunctionDefLibrary>::table = describe_mutable<::tensorflow::wire::FunctionDefLibrary>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FunctionDef>> {
   static constexpr std::string_view name = "tensorflow.FunctionDef";
@@ -76,6 +93,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Functi
       MutableField<&M::arg_attr>,
       MutableField<&M::resource_arg_unique_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FunctionDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::FunctionDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, signature), &OwningTableOf<::tensorflow::wire::OpDef>::table},
+      {offsetof(M, node_def), &OwningTableOf<::tensorflow::wire::NodeDef>::table},
+      {offsetof(M, ret)},
+      {offsetof(M, attr), &OwningTableOf<::tensorflow::wire::AttrValue>::table},
+      {offsetof(M, control_ret)},
+      {offsetof(M, arg_attr), &OwningTableOf<::tensorflow::wire::FunctionDef::ArgAttrs>::table},
+      {offsetof(M, resource_arg_unique_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FunctionDef>::table = describe_mutable<::tensorflow::wire::FunctionDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FunctionDef::ArgAttrs>> {
   static constexpr std::string_view name = "tensorflow.FunctionDef.ArgAttrs";
@@ -83,6 +114,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Functi
   using Fields = Table<
       MutableField<&M::attr>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FunctionDef::ArgAttrs> {
+  using M = wirespan::Mutable<::tensorflow::wire::FunctionDef::ArgAttrs>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, attr), &OwningTableOf<::tensorflow::wire::AttrValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FunctionDef::ArgAttrs>::table = describe_mutable<::tensorflow::wire::FunctionDef::ArgAttrs>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GradientDef>> {
   static constexpr std::string_view name = "tensorflow.GradientDef";
@@ -91,6 +130,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Gradie
       MutableField<&M::function_name>,
       MutableField<&M::gradient_func>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GradientDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::GradientDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, function_name)},
+      {offsetof(M, gradient_func)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GradientDef>::table = describe_mutable<::tensorflow::wire::GradientDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RegisteredGradient>> {
   static constexpr std::string_view name = "tensorflow.RegisteredGradient";
@@ -99,5 +147,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Regist
       MutableField<&M::gradient_func>,
       MutableField<&M::registered_op_type>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RegisteredGradient> {
+  using M = wirespan::Mutable<::tensorflow::wire::RegisteredGradient>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, gradient_func)},
+      {offsetof(M, registered_op_type)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RegisteredGradient>::table = describe_mutable<::tensorflow::wire::RegisteredGradient>();
 
 #endif

@@ -50,7 +50,20 @@ template <> struct wirespan::Schema<::tensorflow::wire::GraphDef> {
       Field<3, "version", &M::version>,
       Field<4, "versions", &M::versions>,
       Field<5, "debug_info", &M::debug_info>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{156, 16, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GraphDef> {
+  using M = ::tensorflow::wire::GraphDef;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "node", FieldType::message, Shape::repeated, offsetof(M, node), {.message = &Schema<::tensorflow::wire::NodeDef>::descriptor}),
+      described(2, "library", FieldType::message, Shape::optional, offsetof(M, library), {.message = &Schema<::tensorflow::wire::FunctionDefLibrary>::descriptor}),
+      described(3, "version", FieldType::int32, Shape::implicit, offsetof(M, version)),
+      described(4, "versions", FieldType::message, Shape::optional, offsetof(M, versions), {.message = &Schema<::tensorflow::wire::VersionDef>::descriptor}),
+      described(5, "debug_info", FieldType::message, Shape::optional, offsetof(M, debug_info), {.message = &Schema<::tensorflow::wire::GraphDebugInfo>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GraphDef>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -16,6 +16,7 @@
 #include "versions.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDef> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::NodeDef>> node{};
@@ -36,5 +37,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphD
       MutableField<&M::versions>,
       MutableField<&M::debug_info>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GraphDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::GraphDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, node), &OwningTableOf<::tensorflow::wire::NodeDef>::table},
+      {offsetof(M, library), &OwningTableOf<::tensorflow::wire::FunctionDefLibrary>::table},
+      {offsetof(M, version)},
+      {offsetof(M, versions), &OwningTableOf<::tensorflow::wire::VersionDef>::table},
+      {offsetof(M, debug_info), &OwningTableOf<::tensorflow::wire::GraphDebugInfo>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDef>::table = describe_mutable<::tensorflow::wire::GraphDef>();
 
 #endif

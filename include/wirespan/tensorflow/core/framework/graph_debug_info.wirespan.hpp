@@ -63,6 +63,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GraphDebugInfo> {
       Field<4, "frames_by_id", &M::frames_by_id>,
       Field<5, "name_to_trace_id", &M::name_to_trace_id>,
       Field<6, "traces_by_id", &M::traces_by_id>>;
+  static constexpr detail::Reach reach{20, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GraphDebugInfo::FileLineCol> {
@@ -74,6 +76,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GraphDebugInfo::FileLine
       Field<3, "col", &M::col>,
       Field<4, "func", &M::func, Rule::unchecked_utf8>,
       Field<5, "code", &M::code, Rule::unchecked_utf8>>;
+  static constexpr detail::Reach reach{5, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GraphDebugInfo::StackTrace> {
@@ -82,6 +86,53 @@ template <> struct wirespan::Schema<::tensorflow::wire::GraphDebugInfo::StackTra
   using Fields = Table<
       Field<1, "file_line_cols", &M::file_line_cols>,
       Field<2, "frame_id", &M::frame_id>>;
+  static constexpr detail::Reach reach{7, 2, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GraphDebugInfo> {
+  using M = ::tensorflow::wire::GraphDebugInfo;
+  static constexpr FieldDescriptor entry_2[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0, {.rules = Rule::unchecked_utf8}),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::GraphDebugInfo::StackTrace>::descriptor})};
+  static constexpr FieldDescriptor entry_4[] = {
+      described(1, "key", FieldType::fixed64, Shape::implicit, 0, {.rules = Rule::fixed}),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::fixed64, FieldType::message), {.message = &Schema<::tensorflow::wire::GraphDebugInfo::FileLineCol>::descriptor})};
+  static constexpr FieldDescriptor entry_5[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0, {.rules = Rule::unchecked_utf8}),
+      described(2, "value", FieldType::fixed64, Shape::implicit, after_key(FieldType::string, FieldType::fixed64), {.rules = Rule::fixed})};
+  static constexpr FieldDescriptor entry_6[] = {
+      described(1, "key", FieldType::fixed64, Shape::implicit, 0, {.rules = Rule::fixed}),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::fixed64, FieldType::message), {.message = &Schema<::tensorflow::wire::GraphDebugInfo::StackTrace>::descriptor})};
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "files", FieldType::string, Shape::repeated, offsetof(M, files), {.rules = Rule::unchecked_utf8}),
+      described(2, "traces", FieldType::message, Shape::map, offsetof(M, traces), {.message = &entry_descriptor<entry_2>}),
+      described(4, "frames_by_id", FieldType::message, Shape::map, offsetof(M, frames_by_id), {.message = &entry_descriptor<entry_4>}),
+      described(5, "name_to_trace_id", FieldType::message, Shape::map, offsetof(M, name_to_trace_id), {.message = &entry_descriptor<entry_5>}),
+      described(6, "traces_by_id", FieldType::message, Shape::map, offsetof(M, traces_by_id), {.message = &entry_descriptor<entry_6>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GraphDebugInfo>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GraphDebugInfo::FileLineCol> {
+  using M = ::tensorflow::wire::GraphDebugInfo::FileLineCol;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "file_index", FieldType::int32, Shape::optional, offsetof(M, file_index)),
+      described(2, "line", FieldType::int32, Shape::optional, offsetof(M, line)),
+      described(3, "col", FieldType::int32, Shape::optional, offsetof(M, col)),
+      described(4, "func", FieldType::string, Shape::optional, offsetof(M, func), {.rules = Rule::unchecked_utf8}),
+      described(5, "code", FieldType::string, Shape::optional, offsetof(M, code), {.rules = Rule::unchecked_utf8})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GraphDebugInfo::FileLineCol>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GraphDebugInfo::StackTrace> {
+  using M = ::tensorflow::wire::GraphDebugInfo::StackTrace;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "file_line_cols", FieldType::message, Shape::repeated, offsetof(M, file_line_cols), {.message = &Schema<::tensorflow::wire::GraphDebugInfo::FileLineCol>::descriptor}),
+      described(2, "frame_id", FieldType::fixed64, Shape::repeated, offsetof(M, frame_id), {.rules = Rule::fixed})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GraphDebugInfo::StackTrace>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -16,10 +16,14 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDebugInfo> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDebugInfo::FileLineCol> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDebugInfo::StackTrace> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GraphDebugInfo> WIRESPAN_self{};
   std::vector<std::string> files{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>> traces{};
   wirespan::MutableMap<std::uint64_t, wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>> frames_by_id{};
@@ -29,6 +33,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GraphDebugInfo::FileLineCol> WIRESPAN_self{};
   wirespan::Optional<std::int32_t> file_index{};
   wirespan::Optional<std::int32_t> line{};
   wirespan::Optional<std::int32_t> col{};
@@ -38,6 +43,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLin
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GraphDebugInfo::StackTrace> WIRESPAN_self{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>> file_line_cols{};
   std::vector<std::uint64_t> frame_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>> unknown_fields{};
@@ -53,6 +59,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphD
       MutableField<&M::name_to_trace_id>,
       MutableField<&M::traces_by_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GraphDebugInfo> {
+  using M = wirespan::Mutable<::tensorflow::wire::GraphDebugInfo>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, files)},
+      {offsetof(M, traces), &OwningTableOf<::tensorflow::wire::GraphDebugInfo::StackTrace>::table},
+      {offsetof(M, frames_by_id), &OwningTableOf<::tensorflow::wire::GraphDebugInfo::FileLineCol>::table},
+      {offsetof(M, name_to_trace_id)},
+      {offsetof(M, traces_by_id), &OwningTableOf<::tensorflow::wire::GraphDebugInfo::StackTrace>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDebugInfo>::table = describe_mutable<::tensorflow::wire::GraphDebugInfo>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>> {
   static constexpr std::string_view name = "tensorflow.GraphDebugInfo.FileLineCol";
@@ -64,6 +82,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphD
       MutableField<&M::func>,
       MutableField<&M::code>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GraphDebugInfo::FileLineCol> {
+  using M = wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, file_index)},
+      {offsetof(M, line)},
+      {offsetof(M, col)},
+      {offsetof(M, func)},
+      {offsetof(M, code)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDebugInfo::FileLineCol>::table = describe_mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>> {
   static constexpr std::string_view name = "tensorflow.GraphDebugInfo.StackTrace";
@@ -72,6 +102,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphD
       MutableField<&M::file_line_cols>,
       MutableField<&M::frame_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GraphDebugInfo::StackTrace> {
+  using M = wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, file_line_cols), &OwningTableOf<::tensorflow::wire::GraphDebugInfo::FileLineCol>::table},
+      {offsetof(M, frame_id), vector_of<std::uint64_t>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDebugInfo::StackTrace>::table = describe_mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>();
 
 #pragma pop_macro("vector")
 

@@ -64,6 +64,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::NodeDef> {
       Field<5, "attr", &M::attr>,
       Field<6, "experimental_debug_info", &M::experimental_debug_info>,
       Field<7, "experimental_type", &M::experimental_type>>;
+  static constexpr detail::Reach reach{70, 12, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> {
@@ -72,6 +74,34 @@ template <> struct wirespan::Schema<::tensorflow::wire::NodeDef::ExperimentalDeb
   using Fields = Table<
       Field<1, "original_node_names", &M::original_node_names>,
       Field<2, "original_func_names", &M::original_func_names>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::NodeDef> {
+  using M = ::tensorflow::wire::NodeDef;
+  static constexpr FieldDescriptor entry_5[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::AttrValue>::descriptor})};
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "op", FieldType::string, Shape::implicit, offsetof(M, op)),
+      described(3, "input", FieldType::string, Shape::repeated, offsetof(M, input)),
+      described(4, "device", FieldType::string, Shape::implicit, offsetof(M, device)),
+      described(5, "attr", FieldType::message, Shape::map, offsetof(M, attr), {.message = &entry_descriptor<entry_5>}),
+      described(6, "experimental_debug_info", FieldType::message, Shape::optional, offsetof(M, experimental_debug_info), {.message = &Schema<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>::descriptor}),
+      described(7, "experimental_type", FieldType::message, Shape::optional, offsetof(M, experimental_type), {.message = &Schema<::tensorflow::wire::FullTypeDef>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::NodeDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> {
+  using M = ::tensorflow::wire::NodeDef::ExperimentalDebugInfo;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "original_node_names", FieldType::string, Shape::repeated, offsetof(M, original_node_names)),
+      described(2, "original_func_names", FieldType::string, Shape::repeated, offsetof(M, original_func_names))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>::descriptor = detail::describe_generated<M>();
 
 #endif

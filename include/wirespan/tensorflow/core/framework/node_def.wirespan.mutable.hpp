@@ -18,9 +18,12 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NodeDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::NodeDef> WIRESPAN_self{};
   std::string name{};
   std::string op{};
   std::vector<std::string> input{};
@@ -32,6 +35,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> WIRESPAN_self{};
   std::vector<std::string> original_node_names{};
   std::vector<std::string> original_func_names{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>> unknown_fields{};
@@ -49,6 +53,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeDe
       MutableField<&M::experimental_debug_info>,
       MutableField<&M::experimental_type>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NodeDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::NodeDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, op)},
+      {offsetof(M, input)},
+      {offsetof(M, device)},
+      {offsetof(M, attr), &OwningTableOf<::tensorflow::wire::AttrValue>::table},
+      {offsetof(M, experimental_debug_info), &OwningTableOf<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>::table},
+      {offsetof(M, experimental_type), &OwningTableOf<::tensorflow::wire::FullTypeDef>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NodeDef>::table = describe_mutable<::tensorflow::wire::NodeDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>> {
   static constexpr std::string_view name = "tensorflow.NodeDef.ExperimentalDebugInfo";
@@ -57,6 +75,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeDe
       MutableField<&M::original_node_names>,
       MutableField<&M::original_func_names>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> {
+  using M = wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, original_node_names)},
+      {offsetof(M, original_func_names)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>::table = describe_mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>();
 
 #pragma pop_macro("vector")
 

@@ -113,6 +113,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::OpDef> {
       Field<19, "allows_uninitialized_input", &M::allows_uninitialized_input>,
       Field<20, "control_output", &M::control_output>,
       Field<21, "is_distributed_communication", &M::is_distributed_communication>>;
+  static constexpr detail::Reach reach{90, 12, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::OpDef::ArgDef> {
@@ -128,6 +130,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::OpDef::ArgDef> {
       Field<7, "handle_data", &M::handle_data>,
       Field<16, "is_ref", &M::is_ref>,
       Field<17, "experimental_full_type", &M::experimental_full_type>>;
+  static constexpr detail::Reach reach{19, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::OpDef::AttrDef> {
@@ -141,6 +145,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::OpDef::AttrDef> {
       Field<5, "has_minimum", &M::has_minimum>,
       Field<6, "minimum", &M::minimum>,
       Field<7, "allowed_values", &M::allowed_values>>;
+  static constexpr detail::Reach reach{62, 11, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::OpDeprecation> {
@@ -149,6 +155,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::OpDeprecation> {
   using Fields = Table<
       Field<1, "version", &M::version>,
       Field<2, "explanation", &M::explanation>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::OpList> {
@@ -156,6 +164,79 @@ template <> struct wirespan::Schema<::tensorflow::wire::OpList> {
   using M = ::tensorflow::wire::OpList;
   using Fields = Table<
       Field<1, "op", &M::op>>;
+  static constexpr detail::Reach reach{91, 13, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::OpDef> {
+  using M = ::tensorflow::wire::OpDef;
+  static constexpr std::size_t count = 13;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "input_arg", FieldType::message, Shape::repeated, offsetof(M, input_arg), {.message = &Schema<::tensorflow::wire::OpDef::ArgDef>::descriptor}),
+      described(3, "output_arg", FieldType::message, Shape::repeated, offsetof(M, output_arg), {.message = &Schema<::tensorflow::wire::OpDef::ArgDef>::descriptor}),
+      described(4, "attr", FieldType::message, Shape::repeated, offsetof(M, attr), {.message = &Schema<::tensorflow::wire::OpDef::AttrDef>::descriptor}),
+      described(5, "summary", FieldType::string, Shape::implicit, offsetof(M, summary)),
+      described(6, "description", FieldType::string, Shape::implicit, offsetof(M, description)),
+      described(8, "deprecation", FieldType::message, Shape::optional, offsetof(M, deprecation), {.message = &Schema<::tensorflow::wire::OpDeprecation>::descriptor}),
+      described(16, "is_aggregate", FieldType::boolean, Shape::implicit, offsetof(M, is_aggregate)),
+      described(17, "is_stateful", FieldType::boolean, Shape::implicit, offsetof(M, is_stateful)),
+      described(18, "is_commutative", FieldType::boolean, Shape::implicit, offsetof(M, is_commutative)),
+      described(19, "allows_uninitialized_input", FieldType::boolean, Shape::implicit, offsetof(M, allows_uninitialized_input)),
+      described(20, "control_output", FieldType::string, Shape::repeated, offsetof(M, control_output)),
+      described(21, "is_distributed_communication", FieldType::boolean, Shape::implicit, offsetof(M, is_distributed_communication))};
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 0, 0, 0, 2, 6, 10, 0, 0, 0, 0, 0, 0, 8, 11, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+      0, 0, 0, 3, 0, 1, 7, 0, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 12, 13, 0, 0, 9,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::OpDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::OpDef::ArgDef> {
+  using M = ::tensorflow::wire::OpDef::ArgDef;
+  static constexpr std::size_t count = 9;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "description", FieldType::string, Shape::implicit, offsetof(M, description)),
+      described(3, "type", FieldType::enumeration, Shape::implicit, offsetof(M, type), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(4, "type_attr", FieldType::string, Shape::implicit, offsetof(M, type_attr)),
+      described(5, "number_attr", FieldType::string, Shape::implicit, offsetof(M, number_attr)),
+      described(6, "type_list_attr", FieldType::string, Shape::implicit, offsetof(M, type_list_attr)),
+      described(7, "handle_data", FieldType::message, Shape::repeated, offsetof(M, handle_data), {.message = &Schema<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>::descriptor}),
+      described(16, "is_ref", FieldType::boolean, Shape::implicit, offsetof(M, is_ref)),
+      described(17, "experimental_full_type", FieldType::message, Shape::optional, offsetof(M, experimental_full_type), {.message = &Schema<::tensorflow::wire::FullTypeDef>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::OpDef::ArgDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::OpDef::AttrDef> {
+  using M = ::tensorflow::wire::OpDef::AttrDef;
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "type", FieldType::string, Shape::implicit, offsetof(M, type)),
+      described(3, "default_value", FieldType::message, Shape::optional, offsetof(M, default_value), {.message = &Schema<::tensorflow::wire::AttrValue>::descriptor}),
+      described(4, "description", FieldType::string, Shape::implicit, offsetof(M, description)),
+      described(5, "has_minimum", FieldType::boolean, Shape::implicit, offsetof(M, has_minimum)),
+      described(6, "minimum", FieldType::int64, Shape::implicit, offsetof(M, minimum)),
+      described(7, "allowed_values", FieldType::message, Shape::optional, offsetof(M, allowed_values), {.message = &Schema<::tensorflow::wire::AttrValue>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::OpDef::AttrDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::OpDeprecation> {
+  using M = ::tensorflow::wire::OpDeprecation;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "version", FieldType::int32, Shape::implicit, offsetof(M, version)),
+      described(2, "explanation", FieldType::string, Shape::implicit, offsetof(M, explanation))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::OpDeprecation>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::OpList> {
+  using M = ::tensorflow::wire::OpList;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "op", FieldType::message, Shape::repeated, offsetof(M, op), {.message = &Schema<::tensorflow::wire::OpDef>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::OpList>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -20,12 +20,18 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::OpDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::OpDef::ArgDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::OpDef::AttrDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDeprecation>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::OpDeprecation> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::OpList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::OpList> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::OpDef> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>> input_arg{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>> output_arg{};
@@ -43,6 +49,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::OpDef::ArgDef> WIRESPAN_self{};
   std::string name{};
   std::string description{};
   ::tensorflow::wire::DataType type{};
@@ -56,6 +63,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::OpDef::AttrDef> WIRESPAN_self{};
   std::string name{};
   std::string type{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::AttrValue>> default_value{};
@@ -67,6 +75,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDeprecation> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::OpDeprecation> WIRESPAN_self{};
   std::int32_t version{};
   std::string explanation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDeprecation>> unknown_fields{};
@@ -95,6 +104,26 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpDef>
       MutableField<&M::control_output>,
       MutableField<&M::is_distributed_communication>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::OpDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::OpDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, input_arg), &OwningTableOf<::tensorflow::wire::OpDef::ArgDef>::table},
+      {offsetof(M, output_arg), &OwningTableOf<::tensorflow::wire::OpDef::ArgDef>::table},
+      {offsetof(M, attr), &OwningTableOf<::tensorflow::wire::OpDef::AttrDef>::table},
+      {offsetof(M, summary)},
+      {offsetof(M, description)},
+      {offsetof(M, deprecation), &OwningTableOf<::tensorflow::wire::OpDeprecation>::table},
+      {offsetof(M, is_aggregate)},
+      {offsetof(M, is_stateful)},
+      {offsetof(M, is_commutative)},
+      {offsetof(M, allows_uninitialized_input)},
+      {offsetof(M, control_output)},
+      {offsetof(M, is_distributed_communication)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::OpDef>::table = describe_mutable<::tensorflow::wire::OpDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>> {
   static constexpr std::string_view name = "tensorflow.OpDef.ArgDef";
@@ -110,6 +139,22 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpDef:
       MutableField<&M::is_ref>,
       MutableField<&M::experimental_full_type>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::OpDef::ArgDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, description)},
+      {offsetof(M, type)},
+      {offsetof(M, type_attr)},
+      {offsetof(M, number_attr)},
+      {offsetof(M, type_list_attr)},
+      {offsetof(M, handle_data), &OwningTableOf<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>::table},
+      {offsetof(M, is_ref)},
+      {offsetof(M, experimental_full_type), &OwningTableOf<::tensorflow::wire::FullTypeDef>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::OpDef::ArgDef>::table = describe_mutable<::tensorflow::wire::OpDef::ArgDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef>> {
   static constexpr std::string_view name = "tensorflow.OpDef.AttrDef";
@@ -123,6 +168,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpDef:
       MutableField<&M::minimum>,
       MutableField<&M::allowed_values>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::OpDef::AttrDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, type)},
+      {offsetof(M, default_value), &OwningTableOf<::tensorflow::wire::AttrValue>::table},
+      {offsetof(M, description)},
+      {offsetof(M, has_minimum)},
+      {offsetof(M, minimum)},
+      {offsetof(M, allowed_values), &OwningTableOf<::tensorflow::wire::AttrValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::OpDef::AttrDef>::table = describe_mutable<::tensorflow::wire::OpDef::AttrDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpDeprecation>> {
   static constexpr std::string_view name = "tensorflow.OpDeprecation";
@@ -131,6 +190,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpDepr
       MutableField<&M::version>,
       MutableField<&M::explanation>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::OpDeprecation> {
+  using M = wirespan::Mutable<::tensorflow::wire::OpDeprecation>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, version)},
+      {offsetof(M, explanation)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::OpDeprecation>::table = describe_mutable<::tensorflow::wire::OpDeprecation>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpList>> {
   static constexpr std::string_view name = "tensorflow.OpList";
@@ -138,6 +206,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpList
   using Fields = Table<
       MutableField<&M::op>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::OpList> {
+  using M = wirespan::Mutable<::tensorflow::wire::OpList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, op), &OwningTableOf<::tensorflow::wire::OpDef>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::OpList>::table = describe_mutable<::tensorflow::wire::OpList>();
 
 #pragma pop_macro("vector")
 

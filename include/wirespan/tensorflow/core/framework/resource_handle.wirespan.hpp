@@ -62,6 +62,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::ResourceHandleProto> {
       Field<4, "hash_code", &M::hash_code>,
       Field<5, "maybe_type_name", &M::maybe_type_name>,
       Field<6, "dtypes_and_shapes", &M::dtypes_and_shapes>>;
+  static constexpr detail::Reach reach{12, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ResourceHandleProto::DtypeAndShape> {
@@ -70,6 +72,30 @@ template <> struct wirespan::Schema<::tensorflow::wire::ResourceHandleProto::Dty
   using Fields = Table<
       Field<1, "dtype", &M::dtype>,
       Field<2, "shape", &M::shape>>;
+  static constexpr detail::Reach reach{6, 3, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ResourceHandleProto> {
+  using M = ::tensorflow::wire::ResourceHandleProto;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "device", FieldType::string, Shape::implicit, offsetof(M, device)),
+      described(2, "container", FieldType::string, Shape::implicit, offsetof(M, container)),
+      described(3, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(4, "hash_code", FieldType::uint64, Shape::implicit, offsetof(M, hash_code)),
+      described(5, "maybe_type_name", FieldType::string, Shape::implicit, offsetof(M, maybe_type_name)),
+      described(6, "dtypes_and_shapes", FieldType::message, Shape::repeated, offsetof(M, dtypes_and_shapes), {.message = &Schema<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ResourceHandleProto>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ResourceHandleProto::DtypeAndShape> {
+  using M = ::tensorflow::wire::ResourceHandleProto::DtypeAndShape;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "dtype", FieldType::enumeration, Shape::implicit, offsetof(M, dtype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(2, "shape", FieldType::message, Shape::optional, offsetof(M, shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>::descriptor = detail::describe_generated<M>();
 
 #endif

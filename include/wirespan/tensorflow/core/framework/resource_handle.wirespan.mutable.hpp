@@ -14,9 +14,12 @@
 #include "types.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ResourceHandleProto> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ResourceHandleProto::DtypeAndShape> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ResourceHandleProto> WIRESPAN_self{};
   std::string device{};
   std::string container{};
   std::string name{};
@@ -43,6 +46,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Resour
       MutableField<&M::maybe_type_name>,
       MutableField<&M::dtypes_and_shapes>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ResourceHandleProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::ResourceHandleProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, device)},
+      {offsetof(M, container)},
+      {offsetof(M, name)},
+      {offsetof(M, hash_code)},
+      {offsetof(M, maybe_type_name)},
+      {offsetof(M, dtypes_and_shapes), &OwningTableOf<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ResourceHandleProto>::table = describe_mutable<::tensorflow::wire::ResourceHandleProto>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>> {
   static constexpr std::string_view name = "tensorflow.ResourceHandleProto.DtypeAndShape";
@@ -51,5 +67,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Resour
       MutableField<&M::dtype>,
       MutableField<&M::shape>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ResourceHandleProto::DtypeAndShape> {
+  using M = wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, dtype)},
+      {offsetof(M, shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>::table = describe_mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>();
 
 #endif

@@ -107,6 +107,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::AllocationRecord> {
   using Fields = Table<
       Field<1, "alloc_micros", &M::alloc_micros>,
       Field<2, "alloc_bytes", &M::alloc_bytes>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::AllocatorMemoryUsed> {
@@ -119,6 +121,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::AllocatorMemoryUsed> {
       Field<4, "live_bytes", &M::live_bytes>,
       Field<5, "allocator_bytes_in_use", &M::allocator_bytes_in_use>,
       Field<6, "allocation_records", &M::allocation_records>>;
+  static constexpr detail::Reach reach{8, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::NodeOutput> {
@@ -127,6 +131,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::NodeOutput> {
   using Fields = Table<
       Field<1, "slot", &M::slot>,
       Field<3, "tensor_description", &M::tensor_description>>;
+  static constexpr detail::Reach reach{15, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::MemoryStats> {
@@ -139,6 +145,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::MemoryStats> {
       Field<4, "device_persistent_memory_size", &M::device_persistent_memory_size>,
       Field<5, "persistent_tensor_alloc_ids", &M::persistent_tensor_alloc_ids>,
       Field<6, "device_persistent_tensor_alloc_ids", &M::device_persistent_tensor_alloc_ids>>;
+  static constexpr detail::Reach reach{6, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::NodeExecStats> {
@@ -162,6 +170,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::NodeExecStats> {
       Field<15, "op_end_rel_nanos", &M::op_end_rel_nanos>,
       Field<16, "all_end_rel_nanos", &M::all_end_rel_nanos>,
       Field<17, "scheduled_nanos", &M::scheduled_nanos>>;
+  static constexpr detail::Reach reach{46, 5, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DeviceStepStats> {
@@ -171,6 +181,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::DeviceStepStats> {
       Field<1, "device", &M::device>,
       Field<2, "node_stats", &M::node_stats>,
       Field<3, "thread_names", &M::thread_names>>;
+  static constexpr detail::Reach reach{51, 6, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::StepStats> {
@@ -178,6 +190,101 @@ template <> struct wirespan::Schema<::tensorflow::wire::StepStats> {
   using M = ::tensorflow::wire::StepStats;
   using Fields = Table<
       Field<1, "dev_stats", &M::dev_stats>>;
+  static constexpr detail::Reach reach{52, 7, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::AllocationRecord> {
+  using M = ::tensorflow::wire::AllocationRecord;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "alloc_micros", FieldType::int64, Shape::implicit, offsetof(M, alloc_micros)),
+      described(2, "alloc_bytes", FieldType::int64, Shape::implicit, offsetof(M, alloc_bytes))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::AllocationRecord>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::AllocatorMemoryUsed> {
+  using M = ::tensorflow::wire::AllocatorMemoryUsed;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "allocator_name", FieldType::string, Shape::implicit, offsetof(M, allocator_name)),
+      described(2, "total_bytes", FieldType::int64, Shape::implicit, offsetof(M, total_bytes)),
+      described(3, "peak_bytes", FieldType::int64, Shape::implicit, offsetof(M, peak_bytes)),
+      described(4, "live_bytes", FieldType::int64, Shape::implicit, offsetof(M, live_bytes)),
+      described(5, "allocator_bytes_in_use", FieldType::int64, Shape::implicit, offsetof(M, allocator_bytes_in_use)),
+      described(6, "allocation_records", FieldType::message, Shape::repeated, offsetof(M, allocation_records), {.message = &Schema<::tensorflow::wire::AllocationRecord>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::AllocatorMemoryUsed>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::NodeOutput> {
+  using M = ::tensorflow::wire::NodeOutput;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "slot", FieldType::int32, Shape::implicit, offsetof(M, slot)),
+      described(3, "tensor_description", FieldType::message, Shape::optional, offsetof(M, tensor_description), {.message = &Schema<::tensorflow::wire::TensorDescription>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::NodeOutput>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::MemoryStats> {
+  using M = ::tensorflow::wire::MemoryStats;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "temp_memory_size", FieldType::int64, Shape::implicit, offsetof(M, temp_memory_size)),
+      described(2, "device_temp_memory_size", FieldType::int64, Shape::implicit, offsetof(M, device_temp_memory_size)),
+      described(3, "persistent_memory_size", FieldType::int64, Shape::implicit, offsetof(M, persistent_memory_size)),
+      described(4, "device_persistent_memory_size", FieldType::int64, Shape::implicit, offsetof(M, device_persistent_memory_size)),
+      described(5, "persistent_tensor_alloc_ids", FieldType::int64, Shape::repeated, offsetof(M, persistent_tensor_alloc_ids)),
+      described(6, "device_persistent_tensor_alloc_ids", FieldType::int64, Shape::repeated, offsetof(M, device_persistent_tensor_alloc_ids))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::MemoryStats>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::NodeExecStats> {
+  using M = ::tensorflow::wire::NodeExecStats;
+  static constexpr std::size_t count = 17;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "node_name", FieldType::string, Shape::implicit, offsetof(M, node_name)),
+      described(2, "all_start_micros", FieldType::int64, Shape::implicit, offsetof(M, all_start_micros)),
+      described(3, "op_start_rel_micros", FieldType::int64, Shape::implicit, offsetof(M, op_start_rel_micros)),
+      described(4, "op_end_rel_micros", FieldType::int64, Shape::implicit, offsetof(M, op_end_rel_micros)),
+      described(5, "all_end_rel_micros", FieldType::int64, Shape::implicit, offsetof(M, all_end_rel_micros)),
+      described(6, "memory", FieldType::message, Shape::repeated, offsetof(M, memory), {.message = &Schema<::tensorflow::wire::AllocatorMemoryUsed>::descriptor}),
+      described(7, "output", FieldType::message, Shape::repeated, offsetof(M, output), {.message = &Schema<::tensorflow::wire::NodeOutput>::descriptor}),
+      described(8, "timeline_label", FieldType::string, Shape::implicit, offsetof(M, timeline_label)),
+      described(9, "scheduled_micros", FieldType::int64, Shape::implicit, offsetof(M, scheduled_micros)),
+      described(10, "thread_id", FieldType::uint32, Shape::implicit, offsetof(M, thread_id)),
+      described(11, "referenced_tensor", FieldType::message, Shape::repeated, offsetof(M, referenced_tensor), {.message = &Schema<::tensorflow::wire::AllocationDescription>::descriptor}),
+      described(12, "memory_stats", FieldType::message, Shape::optional, offsetof(M, memory_stats), {.message = &Schema<::tensorflow::wire::MemoryStats>::descriptor}),
+      described(13, "all_start_nanos", FieldType::int64, Shape::implicit, offsetof(M, all_start_nanos)),
+      described(14, "op_start_rel_nanos", FieldType::int64, Shape::implicit, offsetof(M, op_start_rel_nanos)),
+      described(15, "op_end_rel_nanos", FieldType::int64, Shape::implicit, offsetof(M, op_end_rel_nanos)),
+      described(16, "all_end_rel_nanos", FieldType::int64, Shape::implicit, offsetof(M, all_end_rel_nanos)),
+      described(17, "scheduled_nanos", FieldType::int64, Shape::implicit, offsetof(M, scheduled_nanos))};
+  static constexpr std::uint32_t by_name[] = {
+      13, 0, 0, 0, 0, 3, 16, 0, 0, 0, 9, 5, 0, 0, 0, 0, 0, 0, 0, 0, 15, 0, 0, 0, 7, 0, 10, 0, 2, 0, 0, 0,
+      6, 14, 0, 4, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 12, 0, 0, 0, 0, 0, 0, 0, 17, 11, 0, 1, 0, 0, 0,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::NodeExecStats>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DeviceStepStats> {
+  using M = ::tensorflow::wire::DeviceStepStats;
+  static constexpr FieldDescriptor entry_3[] = {
+      described(1, "key", FieldType::uint32, Shape::implicit, 0),
+      described(2, "value", FieldType::string, Shape::implicit, after_key(FieldType::uint32, FieldType::string))};
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "device", FieldType::string, Shape::implicit, offsetof(M, device)),
+      described(2, "node_stats", FieldType::message, Shape::repeated, offsetof(M, node_stats), {.message = &Schema<::tensorflow::wire::NodeExecStats>::descriptor}),
+      described(3, "thread_names", FieldType::message, Shape::map, offsetof(M, thread_names), {.message = &entry_descriptor<entry_3>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DeviceStepStats>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::StepStats> {
+  using M = ::tensorflow::wire::StepStats;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "dev_stats", FieldType::message, Shape::repeated, offsetof(M, dev_stats), {.message = &Schema<::tensorflow::wire::DeviceStepStats>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::StepStats>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -18,12 +18,19 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AllocationRecord>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::AllocationRecord> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::AllocatorMemoryUsed> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeOutput>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NodeOutput> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::MemoryStats>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::MemoryStats> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeExecStats>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NodeExecStats> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DeviceStepStats>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DeviceStepStats> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::StepStats>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::StepStats> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AllocationRecord> {
   std::int64_t alloc_micros{};
@@ -32,6 +39,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AllocationRecord> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::AllocatorMemoryUsed> WIRESPAN_self{};
   std::string allocator_name{};
   std::int64_t total_bytes{};
   std::int64_t peak_bytes{};
@@ -48,6 +56,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeOutput> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::MemoryStats> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::MemoryStats> WIRESPAN_self{};
   std::int64_t temp_memory_size{};
   std::int64_t device_temp_memory_size{};
   std::int64_t persistent_memory_size{};
@@ -58,6 +67,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MemoryStats> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeExecStats> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::NodeExecStats> WIRESPAN_self{};
   std::string node_name{};
   std::int64_t all_start_micros{};
   std::int64_t op_start_rel_micros{};
@@ -79,6 +89,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeExecStats> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeviceStepStats> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DeviceStepStats> WIRESPAN_self{};
   std::string device{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::NodeExecStats>> node_stats{};
   wirespan::MutableMap<std::uint32_t, std::string> thread_names{};
@@ -97,6 +108,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Alloca
       MutableField<&M::alloc_micros>,
       MutableField<&M::alloc_bytes>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AllocationRecord> {
+  using M = wirespan::Mutable<::tensorflow::wire::AllocationRecord>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, alloc_micros)},
+      {offsetof(M, alloc_bytes)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AllocationRecord>::table = describe_mutable<::tensorflow::wire::AllocationRecord>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed>> {
   static constexpr std::string_view name = "tensorflow.AllocatorMemoryUsed";
@@ -109,6 +129,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Alloca
       MutableField<&M::allocator_bytes_in_use>,
       MutableField<&M::allocation_records>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AllocatorMemoryUsed> {
+  using M = wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, allocator_name)},
+      {offsetof(M, total_bytes)},
+      {offsetof(M, peak_bytes)},
+      {offsetof(M, live_bytes)},
+      {offsetof(M, allocator_bytes_in_use)},
+      {offsetof(M, allocation_records), &OwningTableOf<::tensorflow::wire::AllocationRecord>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AllocatorMemoryUsed>::table = describe_mutable<::tensorflow::wire::AllocatorMemoryUsed>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeOutput>> {
   static constexpr std::string_view name = "tensorflow.NodeOutput";
@@ -117,6 +150,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeOu
       MutableField<&M::slot>,
       MutableField<&M::tensor_description>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NodeOutput> {
+  using M = wirespan::Mutable<::tensorflow::wire::NodeOutput>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, slot)},
+      {offsetof(M, tensor_description), &OwningTableOf<::tensorflow::wire::TensorDescription>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NodeOutput>::table = describe_mutable<::tensorflow::wire::NodeOutput>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MemoryStats>> {
   static constexpr std::string_view name = "tensorflow.MemoryStats";
@@ -129,6 +171,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Memory
       MutableField<&M::persistent_tensor_alloc_ids>,
       MutableField<&M::device_persistent_tensor_alloc_ids>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::MemoryStats> {
+  using M = wirespan::Mutable<::tensorflow::wire::MemoryStats>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, temp_memory_size)},
+      {offsetof(M, device_temp_memory_size)},
+      {offsetof(M, persistent_memory_size)},
+      {offsetof(M, device_persistent_memory_size)},
+      {offsetof(M, persistent_tensor_alloc_ids), vector_of<std::int64_t>},
+      {offsetof(M, device_persistent_tensor_alloc_ids), vector_of<std::int64_t>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::MemoryStats>::table = describe_mutable<::tensorflow::wire::MemoryStats>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeExecStats>> {
   static constexpr std::string_view name = "tensorflow.NodeExecStats";
@@ -152,6 +207,30 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeEx
       MutableField<&M::all_end_rel_nanos>,
       MutableField<&M::scheduled_nanos>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NodeExecStats> {
+  using M = wirespan::Mutable<::tensorflow::wire::NodeExecStats>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, node_name)},
+      {offsetof(M, all_start_micros)},
+      {offsetof(M, op_start_rel_micros)},
+      {offsetof(M, op_end_rel_micros)},
+      {offsetof(M, all_end_rel_micros)},
+      {offsetof(M, memory), &OwningTableOf<::tensorflow::wire::AllocatorMemoryUsed>::table},
+      {offsetof(M, output), &OwningTableOf<::tensorflow::wire::NodeOutput>::table},
+      {offsetof(M, timeline_label)},
+      {offsetof(M, scheduled_micros)},
+      {offsetof(M, thread_id)},
+      {offsetof(M, referenced_tensor), &OwningTableOf<::tensorflow::wire::AllocationDescription>::table},
+      {offsetof(M, memory_stats), &OwningTableOf<::tensorflow::wire::MemoryStats>::table},
+      {offsetof(M, all_start_nanos)},
+      {offsetof(M, op_start_rel_nanos)},
+      {offsetof(M, op_end_rel_nanos)},
+      {offsetof(M, all_end_rel_nanos)},
+      {offsetof(M, scheduled_nanos)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NodeExecStats>::table = describe_mutable<::tensorflow::wire::NodeExecStats>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DeviceStepStats>> {
   static constexpr std::string_view name = "tensorflow.DeviceStepStats";
@@ -161,6 +240,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Device
       MutableField<&M::node_stats>,
       MutableField<&M::thread_names>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DeviceStepStats> {
+  using M = wirespan::Mutable<::tensorflow::wire::DeviceStepStats>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, device)},
+      {offsetof(M, node_stats), &OwningTableOf<::tensorflow::wire::NodeExecStats>::table},
+      {offsetof(M, thread_names)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DeviceStepStats>::table = describe_mutable<::tensorflow::wire::DeviceStepStats>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::StepStats>> {
   static constexpr std::string_view name = "tensorflow.StepStats";
@@ -168,6 +257,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::StepSt
   using Fields = Table<
       MutableField<&M::dev_stats>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::StepStats> {
+  using M = wirespan::Mutable<::tensorflow::wire::StepStats>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, dev_stats), &OwningTableOf<::tensorflow::wire::DeviceStepStats>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::StepStats>::table = describe_mutable<::tensorflow::wire::StepStats>();
 
 #pragma pop_macro("vector")
 

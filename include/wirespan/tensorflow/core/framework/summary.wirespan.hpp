@@ -134,6 +134,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SummaryDescription> {
   using M = ::tensorflow::wire::SummaryDescription;
   using Fields = Table<
       Field<1, "type_hint", &M::type_hint>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SummaryMetadata> {
@@ -144,6 +146,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SummaryMetadata> {
       Field<2, "display_name", &M::display_name>,
       Field<3, "summary_description", &M::summary_description>,
       Field<4, "data_class", &M::data_class>>;
+  static constexpr detail::Reach reach{6, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SummaryMetadata::PluginData> {
@@ -152,6 +156,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SummaryMetadata::PluginD
   using Fields = Table<
       Field<1, "plugin_name", &M::plugin_name>,
       Field<2, "content", &M::content>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::Summary> {
@@ -159,6 +165,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::Summary> {
   using M = ::tensorflow::wire::Summary;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{65, 8, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::Summary::Image> {
@@ -169,6 +177,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::Summary::Image> {
       Field<2, "width", &M::width>,
       Field<3, "colorspace", &M::colorspace>,
       Field<4, "encoded_image_string", &M::encoded_image_string>>;
+  static constexpr detail::Reach reach{4, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::Summary::Audio> {
@@ -180,6 +190,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::Summary::Audio> {
       Field<3, "length_frames", &M::length_frames>,
       Field<4, "encoded_audio_string", &M::encoded_audio_string>,
       Field<5, "content_type", &M::content_type>>;
+  static constexpr detail::Reach reach{5, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::Summary::Value> {
@@ -195,6 +207,84 @@ template <> struct wirespan::Schema<::tensorflow::wire::Summary::Value> {
       Field<7, "node_name", &M::node_name>,
       OneofField<8, "tensor", "value", &M::value, &M::Value::tensor>,
       Field<9, "metadata", &M::metadata>>;
+  static constexpr detail::Reach reach{64, 7, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SummaryDescription> {
+  using M = ::tensorflow::wire::SummaryDescription;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "type_hint", FieldType::string, Shape::implicit, offsetof(M, type_hint))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SummaryDescription>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SummaryMetadata> {
+  using M = ::tensorflow::wire::SummaryMetadata;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "plugin_data", FieldType::message, Shape::optional, offsetof(M, plugin_data), {.message = &Schema<::tensorflow::wire::SummaryMetadata::PluginData>::descriptor}),
+      described(2, "display_name", FieldType::string, Shape::implicit, offsetof(M, display_name)),
+      described(3, "summary_description", FieldType::string, Shape::implicit, offsetof(M, summary_description)),
+      described(4, "data_class", FieldType::enumeration, Shape::implicit, offsetof(M, data_class), {.enumeration = &enum_descriptor<::tensorflow::wire::DataClass>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SummaryMetadata>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SummaryMetadata::PluginData> {
+  using M = ::tensorflow::wire::SummaryMetadata::PluginData;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "plugin_name", FieldType::string, Shape::implicit, offsetof(M, plugin_name)),
+      described(2, "content", FieldType::bytes, Shape::implicit, offsetof(M, content))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SummaryMetadata::PluginData>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Summary> {
+  using M = ::tensorflow::wire::Summary;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::message, Shape::repeated, offsetof(M, value), {.message = &Schema<::tensorflow::wire::Summary::Value>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Summary>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Summary::Image> {
+  using M = ::tensorflow::wire::Summary::Image;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "height", FieldType::int32, Shape::implicit, offsetof(M, height)),
+      described(2, "width", FieldType::int32, Shape::implicit, offsetof(M, width)),
+      described(3, "colorspace", FieldType::int32, Shape::implicit, offsetof(M, colorspace)),
+      described(4, "encoded_image_string", FieldType::bytes, Shape::implicit, offsetof(M, encoded_image_string))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Summary::Image>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Summary::Audio> {
+  using M = ::tensorflow::wire::Summary::Audio;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "sample_rate", FieldType::float32, Shape::implicit, offsetof(M, sample_rate)),
+      described(2, "num_channels", FieldType::int64, Shape::implicit, offsetof(M, num_channels)),
+      described(3, "length_frames", FieldType::int64, Shape::implicit, offsetof(M, length_frames)),
+      described(4, "encoded_audio_string", FieldType::bytes, Shape::implicit, offsetof(M, encoded_audio_string)),
+      described(5, "content_type", FieldType::string, Shape::implicit, offsetof(M, content_type))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Summary::Audio>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Summary::Value> {
+  using M = ::tensorflow::wire::Summary::Value;
+  static constexpr char oneof_0[] = "value";
+  static constexpr std::size_t count = 9;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "tag", FieldType::string, Shape::implicit, offsetof(M, tag)),
+      described(2, "simple_value", FieldType::float32, Shape::oneof, offsetof(M, value), {.oneof = oneof_0}),
+      described(3, "obsolete_old_style_histogram", FieldType::bytes, Shape::oneof, offsetof(M, value), {.oneof = oneof_0}),
+      described(4, "image", FieldType::message, Shape::oneof, offsetof(M, value), {.message = &Schema<::tensorflow::wire::Summary::Image>::descriptor, .oneof = oneof_0}),
+      described(5, "histo", FieldType::message, Shape::oneof, offsetof(M, value), {.message = &Schema<::tensorflow::wire::HistogramProto>::descriptor, .oneof = oneof_0}),
+      described(6, "audio", FieldType::message, Shape::oneof, offsetof(M, value), {.message = &Schema<::tensorflow::wire::Summary::Audio>::descriptor, .oneof = oneof_0}),
+      described(7, "node_name", FieldType::string, Shape::implicit, offsetof(M, node_name)),
+      described(8, "tensor", FieldType::message, Shape::oneof, offsetof(M, value), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor, .oneof = oneof_0}),
+      described(9, "metadata", FieldType::message, Shape::optional, offsetof(M, metadata), {.message = &Schema<::tensorflow::wire::SummaryMetadata>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Summary::Value>::descriptor = detail::describe_generated<M>();
 
 #endif

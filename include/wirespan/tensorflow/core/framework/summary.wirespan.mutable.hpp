@@ -14,19 +14,28 @@
 #include "../../../xla/tsl/protobuf/histogram.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryDescription>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SummaryDescription> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SummaryMetadata> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SummaryMetadata::PluginData> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Summary> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Image>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Summary::Image> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Audio>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Summary::Audio> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Value>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Summary::Value> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryDescription> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SummaryDescription> WIRESPAN_self{};
   std::string type_hint{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SummaryDescription>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SummaryMetadata> WIRESPAN_self{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>> plugin_data{};
   std::string display_name{};
   std::string summary_description{};
@@ -35,6 +44,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SummaryMetadata::PluginData> WIRESPAN_self{};
   std::string plugin_name{};
   std::string content{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>> unknown_fields{};
@@ -46,6 +56,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Image> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::Summary::Image> WIRESPAN_self{};
   std::int32_t height{};
   std::int32_t width{};
   std::int32_t colorspace{};
@@ -54,6 +65,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Image> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Audio> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::Summary::Audio> WIRESPAN_self{};
   float sample_rate{};
   std::int64_t num_channels{};
   std::int64_t length_frames{};
@@ -63,6 +75,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Audio> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Value> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::Summary::Value> WIRESPAN_self{};
   std::string tag{};
   struct Value {
     using Case = ::tensorflow::wire::Summary::Value::Value::Case;
@@ -89,6 +102,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summar
   using Fields = Table<
       MutableField<&M::type_hint>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SummaryDescription> {
+  using M = wirespan::Mutable<::tensorflow::wire::SummaryDescription>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, type_hint)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SummaryDescription>::table = describe_mutable<::tensorflow::wire::SummaryDescription>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SummaryMetadata>> {
   static constexpr std::string_view name = "tensorflow.SummaryMetadata";
@@ -99,6 +120,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summar
       MutableField<&M::summary_description>,
       MutableField<&M::data_class>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SummaryMetadata> {
+  using M = wirespan::Mutable<::tensorflow::wire::SummaryMetadata>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, plugin_data), &OwningTableOf<::tensorflow::wire::SummaryMetadata::PluginData>::table},
+      {offsetof(M, display_name)},
+      {offsetof(M, summary_description)},
+      {offsetof(M, data_class)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SummaryMetadata>::table = describe_mutable<::tensorflow::wire::SummaryMetadata>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>> {
   static constexpr std::string_view name = "tensorflow.SummaryMetadata.PluginData";
@@ -107,6 +139,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summar
       MutableField<&M::plugin_name>,
       MutableField<&M::content>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SummaryMetadata::PluginData> {
+  using M = wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, plugin_name)},
+      {offsetof(M, content)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SummaryMetadata::PluginData>::table = describe_mutable<::tensorflow::wire::SummaryMetadata::PluginData>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summary>> {
   static constexpr std::string_view name = "tensorflow.Summary";
@@ -114,6 +155,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summar
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Summary> {
+  using M = wirespan::Mutable<::tensorflow::wire::Summary>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::Summary::Value>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Summary>::table = describe_mutable<::tensorflow::wire::Summary>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summary::Image>> {
   static constexpr std::string_view name = "tensorflow.Summary.Image";
@@ -124,6 +173,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summar
       MutableField<&M::colorspace>,
       MutableField<&M::encoded_image_string>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Summary::Image> {
+  using M = wirespan::Mutable<::tensorflow::wire::Summary::Image>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, height)},
+      {offsetof(M, width)},
+      {offsetof(M, colorspace)},
+      {offsetof(M, encoded_image_string)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Summary::Image>::table = describe_mutable<::tensorflow::wire::Summary::Image>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summary::Audio>> {
   static constexpr std::string_view name = "tensorflow.Summary.Audio";
@@ -135,6 +195,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summar
       MutableField<&M::encoded_audio_string>,
       MutableField<&M::content_type>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Summary::Audio> {
+  using M = wirespan::Mutable<::tensorflow::wire::Summary::Audio>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, sample_rate)},
+      {offsetof(M, num_channels)},
+      {offsetof(M, length_frames)},
+      {offsetof(M, encoded_audio_string)},
+      {offsetof(M, content_type)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Summary::Audio>::table = describe_mutable<::tensorflow::wire::Summary::Audio>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summary::Value>> {
   static constexpr std::string_view name = "tensorflow.Summary.Value";
@@ -150,5 +222,21 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Summar
       MutableField<&M::value, &M::Value::tensor>,
       MutableField<&M::metadata>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Summary::Value> {
+  using M = wirespan::Mutable<::tensorflow::wire::Summary::Value>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, tag)},
+      {offsetof(M, value)},
+      {offsetof(M, value)},
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::Summary::Image>::table},
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::HistogramProto>::table},
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::Summary::Audio>::table},
+      {offsetof(M, node_name)},
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::TensorProto>::table},
+      {offsetof(M, metadata), &OwningTableOf<::tensorflow::wire::SummaryMetadata>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Summary::Value>::table = describe_mutable<::tensorflow::wire::Summary::Value>();
 
 #endif

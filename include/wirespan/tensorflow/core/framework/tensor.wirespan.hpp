@@ -81,6 +81,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorProto> {
       Field<16, "uint32_val", &M::uint32_val>,
       Field<17, "uint64_val", &M::uint64_val>,
       Field<18, "float8_val", &M::float8_val>>;
+  static constexpr detail::Reach reach{33, 6, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::VariantTensorDataProto> {
@@ -90,6 +92,47 @@ template <> struct wirespan::Schema<::tensorflow::wire::VariantTensorDataProto> 
       Field<1, "type_name", &M::type_name>,
       Field<2, "metadata", &M::metadata>,
       Field<3, "tensors", &M::tensors>>;
+  static constexpr detail::Reach reach{33, 6, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorProto> {
+  using M = ::tensorflow::wire::TensorProto;
+  static constexpr std::size_t count = 18;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "dtype", FieldType::enumeration, Shape::implicit, offsetof(M, dtype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(2, "tensor_shape", FieldType::message, Shape::optional, offsetof(M, tensor_shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(3, "version_number", FieldType::int32, Shape::implicit, offsetof(M, version_number)),
+      described(4, "tensor_content", FieldType::bytes, Shape::implicit, offsetof(M, tensor_content)),
+      described(5, "float_val", FieldType::float32, Shape::repeated, offsetof(M, float_val)),
+      described(6, "double_val", FieldType::float64, Shape::repeated, offsetof(M, double_val)),
+      described(7, "int_val", FieldType::int32, Shape::repeated, offsetof(M, int_val)),
+      described(8, "string_val", FieldType::bytes, Shape::repeated, offsetof(M, string_val)),
+      described(9, "scomplex_val", FieldType::float32, Shape::repeated, offsetof(M, scomplex_val)),
+      described(10, "int64_val", FieldType::int64, Shape::repeated, offsetof(M, int64_val)),
+      described(11, "bool_val", FieldType::boolean, Shape::repeated, offsetof(M, bool_val)),
+      described(12, "dcomplex_val", FieldType::float64, Shape::repeated, offsetof(M, dcomplex_val)),
+      described(13, "half_val", FieldType::int32, Shape::repeated, offsetof(M, half_val)),
+      described(14, "resource_handle_val", FieldType::message, Shape::repeated, offsetof(M, resource_handle_val), {.message = &Schema<::tensorflow::wire::ResourceHandleProto>::descriptor}),
+      described(15, "variant_val", FieldType::message, Shape::repeated, offsetof(M, variant_val), {.message = &Schema<::tensorflow::wire::VariantTensorDataProto>::descriptor}),
+      described(16, "uint32_val", FieldType::uint32, Shape::repeated, offsetof(M, uint32_val)),
+      described(17, "uint64_val", FieldType::uint64, Shape::repeated, offsetof(M, uint64_val)),
+      described(18, "float8_val", FieldType::bytes, Shape::implicit, offsetof(M, float8_val))};
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 0, 0, 13, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 17, 0, 0, 0, 0, 1, 0, 0, 0, 0, 3,
+      5, 8, 0, 2, 11, 0, 0, 0, 0, 0, 0, 0, 0, 7, 10, 0, 0, 14, 0, 0, 0, 0, 16, 0, 6, 18, 0, 0, 0, 0, 15, 12,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorProto>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::VariantTensorDataProto> {
+  using M = ::tensorflow::wire::VariantTensorDataProto;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "type_name", FieldType::string, Shape::implicit, offsetof(M, type_name)),
+      described(2, "metadata", FieldType::bytes, Shape::implicit, offsetof(M, metadata)),
+      described(3, "tensors", FieldType::message, Shape::repeated, offsetof(M, tensors), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::VariantTensorDataProto>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -19,7 +19,9 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorProto> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::VariantTensorDataProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::VariantTensorDataProto> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorProto> {
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorProto> WIRESPAN_self{};
@@ -75,6 +77,31 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::uint64_val>,
       MutableField<&M::float8_val>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, dtype)},
+      {offsetof(M, tensor_shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, version_number)},
+      {offsetof(M, tensor_content)},
+      {offsetof(M, float_val), vector_of<float>},
+      {offsetof(M, double_val), vector_of<double>},
+      {offsetof(M, int_val), vector_of<std::int32_t>},
+      {offsetof(M, string_val)},
+      {offsetof(M, scomplex_val), vector_of<float>},
+      {offsetof(M, int64_val), vector_of<std::int64_t>},
+      {offsetof(M, bool_val), vector_of<bool>},
+      {offsetof(M, dcomplex_val), vector_of<double>},
+      {offsetof(M, half_val), vector_of<std::int32_t>},
+      {offsetof(M, resource_handle_val), &OwningTableOf<::tensorflow::wire::ResourceHandleProto>::table},
+      {offsetof(M, variant_val), &OwningTableOf<::tensorflow::wire::VariantTensorDataProto>::table},
+      {offsetof(M, uint32_val), vector_of<std::uint32_t>},
+      {offsetof(M, uint64_val), vector_of<std::uint64_t>},
+      {offsetof(M, float8_val)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorProto>::table = describe_mutable<::tensorflow::wire::TensorProto>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::VariantTensorDataProto>> {
   static constexpr std::string_view name = "tensorflow.VariantTensorDataProto";
@@ -84,6 +111,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Varian
       MutableField<&M::metadata>,
       MutableField<&M::tensors>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::VariantTensorDataProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::VariantTensorDataProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, type_name)},
+      {offsetof(M, metadata)},
+      {offsetof(M, tensors), &OwningTableOf<::tensorflow::wire::TensorProto>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::VariantTensorDataProto>::table = describe_mutable<::tensorflow::wire::VariantTensorDataProto>();
 
 #pragma pop_macro("vector")
 

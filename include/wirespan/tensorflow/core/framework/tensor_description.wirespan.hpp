@@ -43,6 +43,18 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorDescription> {
       Field<1, "dtype", &M::dtype>,
       Field<2, "shape", &M::shape>,
       Field<4, "allocation_description", &M::allocation_description>>;
+  static constexpr detail::Reach reach{13, 3, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorDescription> {
+  using M = ::tensorflow::wire::TensorDescription;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "dtype", FieldType::enumeration, Shape::implicit, offsetof(M, dtype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(2, "shape", FieldType::message, Shape::optional, offsetof(M, shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(4, "allocation_description", FieldType::message, Shape::optional, offsetof(M, allocation_description), {.message = &Schema<::tensorflow::wire::AllocationDescription>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorDescription>::descriptor = detail::describe_generated<M>();
 
 #endif

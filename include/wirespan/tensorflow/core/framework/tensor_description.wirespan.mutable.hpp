@@ -15,6 +15,7 @@
 #include "types.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorDescription>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorDescription> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorDescription> {
   ::tensorflow::wire::DataType dtype{};
@@ -31,5 +32,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::shape>,
       MutableField<&M::allocation_description>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorDescription> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorDescription>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, dtype)},
+      {offsetof(M, shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, allocation_description), &OwningTableOf<::tensorflow::wire::AllocationDescription>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorDescription>::table = describe_mutable<::tensorflow::wire::TensorDescription>();
 
 #endif

@@ -46,6 +46,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorShapeProto> {
   using Fields = Table<
       Field<2, "dim", &M::dim>,
       Field<3, "unknown_rank", &M::unknown_rank>>;
+  static constexpr detail::Reach reach{4, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TensorShapeProto::Dim> {
@@ -54,6 +56,26 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorShapeProto::Dim> {
   using Fields = Table<
       Field<1, "size", &M::size>,
       Field<2, "name", &M::name>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorShapeProto> {
+  using M = ::tensorflow::wire::TensorShapeProto;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(2, "dim", FieldType::message, Shape::repeated, offsetof(M, dim), {.message = &Schema<::tensorflow::wire::TensorShapeProto::Dim>::descriptor}),
+      described(3, "unknown_rank", FieldType::boolean, Shape::implicit, offsetof(M, unknown_rank))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorShapeProto>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorShapeProto::Dim> {
+  using M = ::tensorflow::wire::TensorShapeProto::Dim;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "size", FieldType::int64, Shape::implicit, offsetof(M, size)),
+      described(2, "name", FieldType::string, Shape::implicit, offsetof(M, name))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorShapeProto::Dim>::descriptor = detail::describe_generated<M>();
 
 #endif

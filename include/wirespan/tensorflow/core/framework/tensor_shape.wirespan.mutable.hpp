@@ -12,7 +12,9 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorShapeProto> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorShapeProto::Dim> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim>> dim{};
@@ -21,6 +23,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorShapeProto::Dim> WIRESPAN_self{};
   std::int64_t size{};
   std::string name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim>> unknown_fields{};
@@ -33,6 +36,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::dim>,
       MutableField<&M::unknown_rank>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorShapeProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorShapeProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, dim), &OwningTableOf<::tensorflow::wire::TensorShapeProto::Dim>::table},
+      {offsetof(M, unknown_rank)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorShapeProto>::table = describe_mutable<::tensorflow::wire::TensorShapeProto>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim>> {
   static constexpr std::string_view name = "tensorflow.TensorShapeProto.Dim";
@@ -41,5 +53,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::size>,
       MutableField<&M::name>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorShapeProto::Dim> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, size)},
+      {offsetof(M, name)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorShapeProto::Dim>::table = describe_mutable<::tensorflow::wire::TensorShapeProto::Dim>();
 
 #endif

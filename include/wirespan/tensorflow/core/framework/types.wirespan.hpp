@@ -153,6 +153,18 @@ template <> struct wirespan::Schema<::tensorflow::wire::DataType> {
       {"DT_INT4_REF", 129},
       {"DT_UINT4_REF", 130},
   };
+  static constexpr std::uint32_t by_name[] = {
+      59, 0, 0, 55, 31, 22, 50, 5, 28, 9, 29, 45, 0, 0, 0, 0, 0, 38, 0, 0, 8, 0, 0, 25, 0, 42, 0, 0, 21, 52, 26, 0,
+      34, 0, 33, 18, 0, 0, 46, 17, 0, 0, 60, 0, 0, 40, 51, 0, 0, 0, 58, 0, 0, 19, 0, 0, 0, 0, 0, 0, 0, 0, 4, 44,
+      43, 39, 0, 47, 0, 0, 0, 0, 0, 13, 0, 0, 20, 36, 48, 0, 0, 0, 0, 0, 0, 27, 0, 10, 35, 0, 0, 0, 57, 3, 1, 23,
+      37, 53, 11, 12, 0, 0, 0, 56, 0, 0, 0, 0, 54, 7, 14, 0, 0, 0, 0, 30, 0, 32, 49, 0, 2, 16, 41, 61, 0, 6, 15, 24,
+  };
+  static constexpr std::uint32_t by_number[] = {
+      1, 0, 54, 0, 14, 33, 0, 0, 27, 46, 0, 6, 0, 59, 0, 19, 38, 0, 0, 0, 0, 51, 0, 11, 0, 0, 0, 24, 43, 0, 3, 0,
+      56, 0, 16, 35, 0, 0, 0, 29, 48, 8, 0, 0, 61, 0, 21, 40, 0, 0, 0, 53, 0, 13, 32, 0, 0, 26, 45, 0, 5, 0, 58, 0,
+      18, 37, 0, 0, 0, 31, 50, 10, 0, 0, 0, 0, 23, 42, 0, 2, 0, 55, 0, 15, 34, 0, 0, 28, 47, 0, 7, 0, 60, 0, 0, 20,
+      39, 0, 0, 0, 52, 0, 12, 0, 0, 0, 25, 44, 0, 4, 0, 57, 0, 17, 36, 0, 0, 0, 30, 49, 9, 0, 0, 0, 0, 22, 41, 0,
+  };
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SerializedDType> {
@@ -160,6 +172,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::SerializedDType> {
   using M = ::tensorflow::wire::SerializedDType;
   using Fields = Table<
       Field<1, "datatype", &M::datatype>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SerializedDType> {
+  using M = ::tensorflow::wire::SerializedDType;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "datatype", FieldType::enumeration, Shape::implicit, offsetof(M, datatype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SerializedDType>::descriptor = detail::describe_generated<M>();
 
 #endif

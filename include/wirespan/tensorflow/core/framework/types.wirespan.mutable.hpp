@@ -12,6 +12,7 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SerializedDType>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SerializedDType> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SerializedDType> {
   ::tensorflow::wire::DataType datatype{};
@@ -24,5 +25,13 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Serial
   using Fields = Table<
       MutableField<&M::datatype>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SerializedDType> {
+  using M = wirespan::Mutable<::tensorflow::wire::SerializedDType>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, datatype)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SerializedDType>::table = describe_mutable<::tensorflow::wire::SerializedDType>();
 
 #endif

@@ -88,6 +88,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::VariableDef> {
       Field<7, "trainable", &M::trainable>,
       Field<8, "synchronization", &M::synchronization>,
       Field<9, "aggregation", &M::aggregation>>;
+  static constexpr detail::Reach reach{13, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SaveSliceInfoDef> {
@@ -98,6 +100,35 @@ template <> struct wirespan::Schema<::tensorflow::wire::SaveSliceInfoDef> {
       Field<2, "full_shape", &M::full_shape>,
       Field<3, "var_offset", &M::var_offset>,
       Field<4, "var_shape", &M::var_shape>>;
+  static constexpr detail::Reach reach{4, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::VariableDef> {
+  using M = ::tensorflow::wire::VariableDef;
+  static constexpr std::size_t count = 9;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "variable_name", FieldType::string, Shape::implicit, offsetof(M, variable_name)),
+      described(2, "initializer_name", FieldType::string, Shape::implicit, offsetof(M, initializer_name)),
+      described(3, "snapshot_name", FieldType::string, Shape::implicit, offsetof(M, snapshot_name)),
+      described(4, "save_slice_info_def", FieldType::message, Shape::optional, offsetof(M, save_slice_info_def), {.message = &Schema<::tensorflow::wire::SaveSliceInfoDef>::descriptor}),
+      described(5, "is_resource", FieldType::boolean, Shape::implicit, offsetof(M, is_resource)),
+      described(6, "initial_value_name", FieldType::string, Shape::implicit, offsetof(M, initial_value_name)),
+      described(7, "trainable", FieldType::boolean, Shape::implicit, offsetof(M, trainable)),
+      described(8, "synchronization", FieldType::enumeration, Shape::implicit, offsetof(M, synchronization), {.enumeration = &enum_descriptor<::tensorflow::wire::VariableSynchronization>}),
+      described(9, "aggregation", FieldType::enumeration, Shape::implicit, offsetof(M, aggregation), {.enumeration = &enum_descriptor<::tensorflow::wire::VariableAggregation>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::VariableDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SaveSliceInfoDef> {
+  using M = ::tensorflow::wire::SaveSliceInfoDef;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "full_name", FieldType::string, Shape::implicit, offsetof(M, full_name)),
+      described(2, "full_shape", FieldType::int64, Shape::repeated, offsetof(M, full_shape)),
+      described(3, "var_offset", FieldType::int64, Shape::repeated, offsetof(M, var_offset)),
+      described(4, "var_shape", FieldType::int64, Shape::repeated, offsetof(M, var_shape))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SaveSliceInfoDef>::descriptor = detail::describe_generated<M>();
 
 #endif

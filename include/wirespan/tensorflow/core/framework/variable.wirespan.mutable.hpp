@@ -16,9 +16,12 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::VariableDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::VariableDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SaveSliceInfoDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::VariableDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::VariableDef> WIRESPAN_self{};
   std::string variable_name{};
   std::string initializer_name{};
   std::string snapshot_name{};
@@ -32,6 +35,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::VariableDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SaveSliceInfoDef> WIRESPAN_self{};
   std::string full_name{};
   std::vector<std::int64_t> full_shape{};
   std::vector<std::int64_t> var_offset{};
@@ -53,6 +57,22 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Variab
       MutableField<&M::synchronization>,
       MutableField<&M::aggregation>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::VariableDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::VariableDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, variable_name)},
+      {offsetof(M, initializer_name)},
+      {offsetof(M, snapshot_name)},
+      {offsetof(M, save_slice_info_def), &OwningTableOf<::tensorflow::wire::SaveSliceInfoDef>::table},
+      {offsetof(M, is_resource)},
+      {offsetof(M, initial_value_name)},
+      {offsetof(M, trainable)},
+      {offsetof(M, synchronization)},
+      {offsetof(M, aggregation)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::VariableDef>::table = describe_mutable<::tensorflow::wire::VariableDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef>> {
   static constexpr std::string_view name = "tensorflow.SaveSliceInfoDef";
@@ -63,6 +83,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SaveSl
       MutableField<&M::var_offset>,
       MutableField<&M::var_shape>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SaveSliceInfoDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, full_name)},
+      {offsetof(M, full_shape), vector_of<std::int64_t>},
+      {offsetof(M, var_offset), vector_of<std::int64_t>},
+      {offsetof(M, var_shape), vector_of<std::int64_t>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SaveSliceInfoDef>::table = describe_mutable<::tensorflow::wire::SaveSliceInfoDef>();
 
 #pragma pop_macro("vector")
 

@@ -33,6 +33,18 @@ template <> struct wirespan::Schema<::tensorflow::wire::VersionDef> {
       Field<1, "producer", &M::producer>,
       Field<2, "min_consumer", &M::min_consumer>,
       Field<3, "bad_consumers", &M::bad_consumers>>;
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::VersionDef> {
+  using M = ::tensorflow::wire::VersionDef;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "producer", FieldType::int32, Shape::implicit, offsetof(M, producer)),
+      described(2, "min_consumer", FieldType::int32, Shape::implicit, offsetof(M, min_consumer)),
+      described(3, "bad_consumers", FieldType::int32, Shape::repeated, offsetof(M, bad_consumers))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::VersionDef>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -16,8 +16,10 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::VersionDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::VersionDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::VersionDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::VersionDef> WIRESPAN_self{};
   std::int32_t producer{};
   std::int32_t min_consumer{};
   std::vector<std::int32_t> bad_consumers{};
@@ -32,6 +34,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Versio
       MutableField<&M::min_consumer>,
       MutableField<&M::bad_consumers>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::VersionDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::VersionDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, producer)},
+      {offsetof(M, min_consumer)},
+      {offsetof(M, bad_consumers), vector_of<std::int32_t>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::VersionDef>::table = describe_mutable<::tensorflow::wire::VersionDef>();
 
 #pragma pop_macro("vector")
 

@@ -37,6 +37,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::JobDef> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "tasks", &M::tasks>>;
+  static constexpr detail::Reach reach{4, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ClusterDef> {
@@ -44,6 +46,28 @@ template <> struct wirespan::Schema<::tensorflow::wire::ClusterDef> {
   using M = ::tensorflow::wire::ClusterDef;
   using Fields = Table<
       Field<1, "job", &M::job>>;
+  static constexpr detail::Reach reach{5, 3, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::JobDef> {
+  using M = ::tensorflow::wire::JobDef;
+  static constexpr FieldDescriptor entry_2[] = {
+      described(1, "key", FieldType::int32, Shape::implicit, 0),
+      described(2, "value", FieldType::string, Shape::implicit, after_key(FieldType::int32, FieldType::string))};
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "tasks", FieldType::message, Shape::map, offsetof(M, tasks), {.message = &entry_descriptor<entry_2>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::JobDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ClusterDef> {
+  using M = ::tensorflow::wire::ClusterDef;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "job", FieldType::message, Shape::repeated, offsetof(M, job), {.message = &Schema<::tensorflow::wire::JobDef>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ClusterDef>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,9 +12,12 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::JobDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::JobDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ClusterDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ClusterDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::JobDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::JobDef> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableMap<std::int32_t, std::string> tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::JobDef>> unknown_fields{};
@@ -32,6 +35,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::JobDef
       MutableField<&M::name>,
       MutableField<&M::tasks>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::JobDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::JobDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, tasks)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::JobDef>::table = describe_mutable<::tensorflow::wire::JobDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ClusterDef>> {
   static constexpr std::string_view name = "tensorflow.ClusterDef";
@@ -39,5 +51,13 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Cluste
   using Fields = Table<
       MutableField<&M::job>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ClusterDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::ClusterDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, job), &OwningTableOf<::tensorflow::wire::JobDef>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ClusterDef>::table = describe_mutable<::tensorflow::wire::ClusterDef>();
 
 #endif

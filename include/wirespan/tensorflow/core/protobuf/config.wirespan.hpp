@@ -369,6 +369,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GPUOptions> {
       Field<7, "polling_inactive_delay_msecs", &M::polling_inactive_delay_msecs>,
       Field<8, "force_gpu_compatible", &M::force_gpu_compatible>,
       Field<9, "experimental", &M::experimental>>;
+  static constexpr detail::Reach reach{33, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental> {
@@ -393,6 +395,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental
       Field<17, "populate_pjrt_gpu_client_creation_info", &M::populate_pjrt_gpu_client_creation_info>,
       Field<18, "node_id", &M::node_id>,
       Field<19, "stream_merge_options", &M::stream_merge_options>>;
+  static constexpr detail::Reach reach{24, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices> {
@@ -402,6 +406,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental
       Field<1, "memory_limit_mb", &M::memory_limit_mb>,
       Field<2, "priority", &M::priority>,
       Field<3, "device_ordinal", &M::device_ordinal>>;
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions> {
@@ -411,6 +417,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental
       Field<1, "merge_host_to_device_stream", &M::merge_host_to_device_stream>,
       Field<2, "merge_device_to_host_stream", &M::merge_device_to_host_stream>,
       Field<3, "merge_device_to_device_stream", &M::merge_device_to_device_stream>>;
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::OptimizerOptions> {
@@ -424,6 +432,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::OptimizerOptions> {
       Field<5, "global_jit_level", &M::global_jit_level>,
       Field<6, "max_folded_constant_in_bytes", &M::max_folded_constant_in_bytes>,
       Field<7, "cpu_global_jit", &M::cpu_global_jit>>;
+  static constexpr detail::Reach reach{7, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GraphOptions> {
@@ -440,7 +450,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GraphOptions> {
       Field<9, "build_cost_model_after", &M::build_cost_model_after>,
       Field<10, "rewrite_options", &M::rewrite_options>>;
   static constexpr std::string_view reserved_names[] = {"skip_common_subexpression_elimination"};
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{117, 14, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ThreadPoolOptionProto> {
@@ -449,6 +460,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::ThreadPoolOptionProto> {
   using Fields = Table<
       Field<1, "num_threads", &M::num_threads>,
       Field<2, "global_name", &M::global_name>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SessionMetadata> {
@@ -457,6 +470,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SessionMetadata> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "version", &M::version>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ConfigProto> {
@@ -481,7 +496,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::ConfigProto> {
       Field<16, "experimental", &M::experimental>,
       Field<17, "share_cluster_devices_in_session", &M::share_cluster_devices_in_session>,
       Field<18, "pluggable_device_options", &M::pluggable_device_options>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{228, 15, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ConfigProto::Experimental> {
@@ -516,6 +532,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::ConfigProto::Experimenta
       Field<30, "target_gpu", &M::target_gpu>,
       Field<31, "stream_merge_threshold", &M::stream_merge_threshold>,
       Field<32, "tfrt_use_ifrt", &M::tfrt_use_ifrt>>;
+  static constexpr detail::Reach reach{45, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RunOptions> {
@@ -529,6 +547,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RunOptions> {
       Field<6, "debug_options", &M::debug_options>,
       Field<7, "report_tensor_allocations_upon_oom", &M::report_tensor_allocations_upon_oom>,
       Field<8, "experimental", &M::experimental>>;
+  static constexpr detail::Reach reach{19, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RunOptions::Experimental> {
@@ -538,6 +558,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RunOptions::Experimental
       Field<1, "collective_graph_key", &M::collective_graph_key>,
       Field<2, "use_run_handler_pool", &M::use_run_handler_pool>,
       Field<3, "run_handler_pool_options", &M::run_handler_pool_options>>;
+  static constexpr detail::Reach reach{4, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions> {
@@ -545,6 +567,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RunOptions::Experimental
   using M = ::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions;
   using Fields = Table<
       Field<1, "priority", &M::priority>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RunMetadata> {
@@ -556,7 +580,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RunMetadata> {
       Field<3, "partition_graphs", &M::partition_graphs>,
       Field<4, "function_graphs", &M::function_graphs>,
       Field<5, "session_metadata", &M::session_metadata>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{240, 18, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RunMetadata::FunctionGraphs> {
@@ -566,7 +591,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RunMetadata::FunctionGra
       Field<1, "partition_graphs", &M::partition_graphs>,
       Field<2, "pre_optimization_graph", &M::pre_optimization_graph>,
       Field<3, "post_optimization_graph", &M::post_optimization_graph>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{159, 17, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TensorConnection> {
@@ -575,6 +601,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorConnection> {
   using Fields = Table<
       Field<1, "from_tensor", &M::from_tensor>,
       Field<2, "to_tensor", &M::to_tensor>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CallableOptions> {
@@ -589,6 +617,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CallableOptions> {
       Field<6, "feed_devices", &M::feed_devices>,
       Field<7, "fetch_devices", &M::fetch_devices>,
       Field<8, "fetch_skip_sync", &M::fetch_skip_sync>>;
+  static constexpr detail::Reach reach{33, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::BatchingOptions> {
@@ -600,7 +630,291 @@ template <> struct wirespan::Schema<::tensorflow::wire::BatchingOptions> {
       Field<3, "batch_timeout_micros", &M::batch_timeout_micros>,
       Field<4, "allowed_batch_sizes", &M::allowed_batch_sizes>,
       Field<5, "max_enqueued_batches", &M::max_enqueued_batches>>;
+  static constexpr detail::Reach reach{5, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GPUOptions> {
+  using M = ::tensorflow::wire::GPUOptions;
+  static constexpr std::size_t count = 9;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "per_process_gpu_memory_fraction", FieldType::float64, Shape::implicit, offsetof(M, per_process_gpu_memory_fraction)),
+      described(2, "allocator_type", FieldType::string, Shape::implicit, offsetof(M, allocator_type)),
+      described(3, "deferred_deletion_bytes", FieldType::int64, Shape::implicit, offsetof(M, deferred_deletion_bytes)),
+      described(4, "allow_growth", FieldType::boolean, Shape::implicit, offsetof(M, allow_growth)),
+      described(5, "visible_device_list", FieldType::string, Shape::implicit, offsetof(M, visible_device_list)),
+      described(6, "polling_active_delay_usecs", FieldType::int32, Shape::implicit, offsetof(M, polling_active_delay_usecs)),
+      described(7, "polling_inactive_delay_msecs", FieldType::int32, Shape::implicit, offsetof(M, polling_inactive_delay_msecs)),
+      described(8, "force_gpu_compatible", FieldType::boolean, Shape::implicit, offsetof(M, force_gpu_compatible)),
+      described(9, "experimental", FieldType::message, Shape::optional, offsetof(M, experimental), {.message = &Schema<::tensorflow::wire::GPUOptions::Experimental>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GPUOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GPUOptions::Experimental> {
+  using M = ::tensorflow::wire::GPUOptions::Experimental;
+  static constexpr std::size_t count = 18;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "virtual_devices", FieldType::message, Shape::repeated, offsetof(M, virtual_devices), {.message = &Schema<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>::descriptor}),
+      described(2, "use_unified_memory", FieldType::boolean, Shape::implicit, offsetof(M, use_unified_memory)),
+      described(3, "num_dev_to_dev_copy_streams", FieldType::int32, Shape::implicit, offsetof(M, num_dev_to_dev_copy_streams)),
+      described(4, "collective_ring_order", FieldType::string, Shape::implicit, offsetof(M, collective_ring_order)),
+      described(5, "timestamped_allocator", FieldType::boolean, Shape::implicit, offsetof(M, timestamped_allocator)),
+      described(7, "kernel_tracker_max_interval", FieldType::int32, Shape::implicit, offsetof(M, kernel_tracker_max_interval)),
+      described(8, "kernel_tracker_max_bytes", FieldType::int32, Shape::implicit, offsetof(M, kernel_tracker_max_bytes)),
+      described(9, "kernel_tracker_max_pending", FieldType::int32, Shape::implicit, offsetof(M, kernel_tracker_max_pending)),
+      described(10, "internal_fragmentation_fraction", FieldType::float64, Shape::implicit, offsetof(M, internal_fragmentation_fraction)),
+      described(11, "use_cuda_malloc_async", FieldType::boolean, Shape::implicit, offsetof(M, use_cuda_malloc_async)),
+      described(12, "disallow_retry_on_allocation_failure", FieldType::boolean, Shape::implicit, offsetof(M, disallow_retry_on_allocation_failure)),
+      described(13, "gpu_host_mem_limit_in_mb", FieldType::float32, Shape::implicit, offsetof(M, gpu_host_mem_limit_in_mb)),
+      described(14, "gpu_host_mem_disallow_growth", FieldType::boolean, Shape::implicit, offsetof(M, gpu_host_mem_disallow_growth)),
+      described(15, "num_virtual_devices_per_gpu", FieldType::int32, Shape::implicit, offsetof(M, num_virtual_devices_per_gpu)),
+      described(16, "gpu_system_memory_size_in_mb", FieldType::int32, Shape::implicit, offsetof(M, gpu_system_memory_size_in_mb)),
+      described(17, "populate_pjrt_gpu_client_creation_info", FieldType::boolean, Shape::implicit, offsetof(M, populate_pjrt_gpu_client_creation_info)),
+      described(18, "node_id", FieldType::int32, Shape::implicit, offsetof(M, node_id)),
+      described(19, "stream_merge_options", FieldType::message, Shape::optional, offsetof(M, stream_merge_options), {.message = &Schema<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>::descriptor})};
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 3, 0, 0, 0, 0, 0, 0, 12, 0, 6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 13, 0, 0, 15, 0, 0, 1, 14, 0,
+      0, 17, 16, 0, 0, 8, 9, 0, 11, 0, 18, 0, 0, 7, 10, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 4, 0, 0,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices> {
+  using M = ::tensorflow::wire::GPUOptions::Experimental::VirtualDevices;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "memory_limit_mb", FieldType::float32, Shape::repeated, offsetof(M, memory_limit_mb)),
+      described(2, "priority", FieldType::int32, Shape::repeated, offsetof(M, priority)),
+      described(3, "device_ordinal", FieldType::int32, Shape::repeated, offsetof(M, device_ordinal))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions> {
+  using M = ::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "merge_host_to_device_stream", FieldType::boolean, Shape::implicit, offsetof(M, merge_host_to_device_stream)),
+      described(2, "merge_device_to_host_stream", FieldType::boolean, Shape::implicit, offsetof(M, merge_device_to_host_stream)),
+      described(3, "merge_device_to_device_stream", FieldType::boolean, Shape::implicit, offsetof(M, merge_device_to_device_stream))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::OptimizerOptions> {
+  using M = ::tensorflow::wire::OptimizerOptions;
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "do_common_subexpression_elimination", FieldType::boolean, Shape::implicit, offsetof(M, do_common_subexpression_elimination)),
+      described(2, "do_constant_folding", FieldType::boolean, Shape::implicit, offsetof(M, do_constant_folding)),
+      described(3, "opt_level", FieldType::enumeration, Shape::implicit, offsetof(M, opt_level), {.enumeration = &enum_descriptor<::tensorflow::wire::OptimizerOptions::Level>}),
+      described(4, "do_function_inlining", FieldType::boolean, Shape::implicit, offsetof(M, do_function_inlining)),
+      described(5, "global_jit_level", FieldType::enumeration, Shape::implicit, offsetof(M, global_jit_level), {.enumeration = &enum_descriptor<::tensorflow::wire::OptimizerOptions::GlobalJitLevel>}),
+      described(6, "max_folded_constant_in_bytes", FieldType::int64, Shape::implicit, offsetof(M, max_folded_constant_in_bytes)),
+      described(7, "cpu_global_jit", FieldType::boolean, Shape::implicit, offsetof(M, cpu_global_jit))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::OptimizerOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GraphOptions> {
+  using M = ::tensorflow::wire::GraphOptions;
+  static constexpr std::size_t count = 9;
+  static constexpr FieldDescriptor list[] = {
+      described(2, "enable_recv_scheduling", FieldType::boolean, Shape::implicit, offsetof(M, enable_recv_scheduling)),
+      described(3, "optimizer_options", FieldType::message, Shape::optional, offsetof(M, optimizer_options), {.message = &Schema<::tensorflow::wire::OptimizerOptions>::descriptor}),
+      described(4, "build_cost_model", FieldType::int64, Shape::implicit, offsetof(M, build_cost_model)),
+      described(5, "infer_shapes", FieldType::boolean, Shape::implicit, offsetof(M, infer_shapes)),
+      described(6, "place_pruned_graph", FieldType::boolean, Shape::implicit, offsetof(M, place_pruned_graph)),
+      described(7, "enable_bfloat16_sendrecv", FieldType::boolean, Shape::implicit, offsetof(M, enable_bfloat16_sendrecv)),
+      described(8, "timeline_step", FieldType::int32, Shape::implicit, offsetof(M, timeline_step)),
+      described(9, "build_cost_model_after", FieldType::int64, Shape::implicit, offsetof(M, build_cost_model_after)),
+      described(10, "rewrite_options", FieldType::message, Shape::optional, offsetof(M, rewrite_options), {.message = &Schema<::tensorflow::wire::RewriterConfig>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GraphOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ThreadPoolOptionProto> {
+  using M = ::tensorflow::wire::ThreadPoolOptionProto;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "num_threads", FieldType::int32, Shape::implicit, offsetof(M, num_threads)),
+      described(2, "global_name", FieldType::string, Shape::implicit, offsetof(M, global_name))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ThreadPoolOptionProto>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SessionMetadata> {
+  using M = ::tensorflow::wire::SessionMetadata;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "version", FieldType::int64, Shape::implicit, offsetof(M, version))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SessionMetadata>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ConfigProto> {
+  using M = ::tensorflow::wire::ConfigProto;
+  static constexpr FieldDescriptor entry_1[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::int32, Shape::implicit, after_key(FieldType::string, FieldType::int32))};
+  static constexpr std::size_t count = 18;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "device_count", FieldType::message, Shape::map, offsetof(M, device_count), {.message = &entry_descriptor<entry_1>}),
+      described(2, "intra_op_parallelism_threads", FieldType::int32, Shape::implicit, offsetof(M, intra_op_parallelism_threads)),
+      described(3, "placement_period", FieldType::int32, Shape::implicit, offsetof(M, placement_period)),
+      described(4, "device_filters", FieldType::string, Shape::repeated, offsetof(M, device_filters)),
+      described(5, "inter_op_parallelism_threads", FieldType::int32, Shape::implicit, offsetof(M, inter_op_parallelism_threads)),
+      described(6, "gpu_options", FieldType::message, Shape::optional, offsetof(M, gpu_options), {.message = &Schema<::tensorflow::wire::GPUOptions>::descriptor}),
+      described(7, "allow_soft_placement", FieldType::boolean, Shape::implicit, offsetof(M, allow_soft_placement)),
+      described(8, "log_device_placement", FieldType::boolean, Shape::implicit, offsetof(M, log_device_placement)),
+      described(9, "use_per_session_threads", FieldType::boolean, Shape::implicit, offsetof(M, use_per_session_threads)),
+      described(10, "graph_options", FieldType::message, Shape::optional, offsetof(M, graph_options), {.message = &Schema<::tensorflow::wire::GraphOptions>::descriptor}),
+      described(11, "operation_timeout_in_ms", FieldType::int64, Shape::implicit, offsetof(M, operation_timeout_in_ms)),
+      described(12, "session_inter_op_thread_pool", FieldType::message, Shape::repeated, offsetof(M, session_inter_op_thread_pool), {.message = &Schema<::tensorflow::wire::ThreadPoolOptionProto>::descriptor}),
+      described(13, "rpc_options", FieldType::message, Shape::optional, offsetof(M, rpc_options), {.message = &Schema<::tensorflow::wire::RPCOptions>::descriptor}),
+      described(14, "cluster_def", FieldType::message, Shape::optional, offsetof(M, cluster_def), {.message = &Schema<::tensorflow::wire::ClusterDef>::descriptor}),
+      described(15, "isolate_session_state", FieldType::boolean, Shape::implicit, offsetof(M, isolate_session_state)),
+      described(16, "experimental", FieldType::message, Shape::optional, offsetof(M, experimental), {.message = &Schema<::tensorflow::wire::ConfigProto::Experimental>::descriptor}),
+      described(17, "share_cluster_devices_in_session", FieldType::boolean, Shape::implicit, offsetof(M, share_cluster_devices_in_session)),
+      described(18, "pluggable_device_options", FieldType::message, Shape::optional, offsetof(M, pluggable_device_options), {.message = &Schema<::tensorflow::wire::GPUOptions>::descriptor})};
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 0, 0, 0, 0, 7, 14, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 10, 11, 17, 13, 4, 18, 9, 0, 0, 16, 0, 0,
+      0, 0, 0, 1, 0, 0, 0, 0, 12, 0, 0, 0, 0, 15, 0, 3, 0, 0, 0, 0, 8, 5, 0, 0, 6, 0, 0, 0, 0, 0, 0, 0,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ConfigProto>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ConfigProto::Experimental> {
+  using M = ::tensorflow::wire::ConfigProto::Experimental;
+  static constexpr std::size_t count = 28;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "collective_group_leader", FieldType::string, Shape::implicit, offsetof(M, collective_group_leader)),
+      described(3, "executor_type", FieldType::string, Shape::implicit, offsetof(M, executor_type)),
+      described(4, "recv_buf_max_chunk", FieldType::int32, Shape::implicit, offsetof(M, recv_buf_max_chunk)),
+      described(5, "use_numa_affinity", FieldType::boolean, Shape::implicit, offsetof(M, use_numa_affinity)),
+      described(6, "collective_deterministic_sequential_execution", FieldType::boolean, Shape::implicit, offsetof(M, collective_deterministic_sequential_execution)),
+      described(7, "collective_nccl", FieldType::boolean, Shape::implicit, offsetof(M, collective_nccl)),
+      described(8, "share_session_state_in_clusterspec_propagation", FieldType::boolean, Shape::implicit, offsetof(M, share_session_state_in_clusterspec_propagation)),
+      described(9, "disable_thread_spinning", FieldType::boolean, Shape::implicit, offsetof(M, disable_thread_spinning)),
+      described(10, "share_cluster_devices_in_session", FieldType::boolean, Shape::implicit, offsetof(M, share_cluster_devices_in_session)),
+      described(11, "session_metadata", FieldType::message, Shape::optional, offsetof(M, session_metadata), {.message = &Schema<::tensorflow::wire::SessionMetadata>::descriptor}),
+      described(12, "optimize_for_static_graph", FieldType::boolean, Shape::implicit, offsetof(M, optimize_for_static_graph)),
+      described(13, "enable_mlir_bridge", FieldType::boolean, Shape::implicit, offsetof(M, enable_mlir_bridge)),
+      described(14, "disable_output_partition_graphs", FieldType::boolean, Shape::implicit, offsetof(M, disable_output_partition_graphs)),
+      described(15, "xla_fusion_autotuner_thresh", FieldType::int64, Shape::implicit, offsetof(M, xla_fusion_autotuner_thresh)),
+      described(16, "enable_mlir_graph_optimization", FieldType::boolean, Shape::implicit, offsetof(M, enable_mlir_graph_optimization)),
+      described(17, "mlir_bridge_rollout", FieldType::enumeration, Shape::implicit, offsetof(M, mlir_bridge_rollout), {.enumeration = &enum_descriptor<::tensorflow::wire::ConfigProto::Experimental::MlirBridgeRollout>}),
+      described(18, "use_tfrt", FieldType::boolean, Shape::implicit, offsetof(M, use_tfrt)),
+      described(21, "disable_functional_ops_lowering", FieldType::boolean, Shape::implicit, offsetof(M, disable_functional_ops_lowering)),
+      described(22, "xla_prefer_single_graph_cluster", FieldType::boolean, Shape::implicit, offsetof(M, xla_prefer_single_graph_cluster)),
+      described(23, "coordination_config", FieldType::message, Shape::optional, offsetof(M, coordination_config), {.message = &Schema<::tensorflow::wire::CoordinationServiceConfig>::descriptor}),
+      described(24, "disable_optimize_for_static_graph", FieldType::boolean, Shape::implicit, offsetof(M, disable_optimize_for_static_graph)),
+      described(26, "disable_eager_executor_streaming_enqueue", FieldType::boolean, Shape::implicit, offsetof(M, disable_eager_executor_streaming_enqueue)),
+      described(27, "enable_multi_host", FieldType::boolean, Shape::implicit, offsetof(M, enable_multi_host)),
+      described(28, "backend_server_port", FieldType::int32, Shape::implicit, offsetof(M, backend_server_port)),
+      described(29, "target_tpu", FieldType::boolean, Shape::implicit, offsetof(M, target_tpu)),
+      described(30, "target_gpu", FieldType::boolean, Shape::implicit, offsetof(M, target_gpu)),
+      described(31, "stream_merge_threshold", FieldType::int32, Shape::implicit, offsetof(M, stream_merge_threshold)),
+      described(32, "tfrt_use_ifrt", FieldType::boolean, Shape::implicit, offsetof(M, tfrt_use_ifrt))};
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 1, 0, 0, 13, 0, 0, 0, 0, 0, 0, 0, 25, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 26, 0, 0, 0, 21, 0,
+      0, 0, 0, 0, 0, 0, 23, 0, 0, 0, 0, 9, 0, 0, 3, 0, 0, 0, 0, 22, 0, 0, 10, 4, 0, 0, 0, 0, 0, 0, 0, 0,
+      17, 11, 0, 0, 20, 0, 0, 0, 0, 0, 0, 0, 0, 27, 0, 0, 0, 0, 0, 0, 0, 0, 28, 0, 5, 0, 0, 0, 0, 0, 0, 0,
+      0, 0, 7, 0, 0, 0, 8, 19, 0, 0, 0, 6, 12, 16, 24, 0, 0, 0, 0, 0, 14, 15, 0, 0, 18, 0, 0, 0, 0, 0, 0, 0,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ConfigProto::Experimental>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RunOptions> {
+  using M = ::tensorflow::wire::RunOptions;
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "trace_level", FieldType::enumeration, Shape::implicit, offsetof(M, trace_level), {.enumeration = &enum_descriptor<::tensorflow::wire::RunOptions::TraceLevel>}),
+      described(2, "timeout_in_ms", FieldType::int64, Shape::implicit, offsetof(M, timeout_in_ms)),
+      described(3, "inter_op_thread_pool", FieldType::int32, Shape::implicit, offsetof(M, inter_op_thread_pool)),
+      described(5, "output_partition_graphs", FieldType::boolean, Shape::implicit, offsetof(M, output_partition_graphs)),
+      described(6, "debug_options", FieldType::message, Shape::optional, offsetof(M, debug_options), {.message = &Schema<::tensorflow::wire::DebugOptions>::descriptor}),
+      described(7, "report_tensor_allocations_upon_oom", FieldType::boolean, Shape::implicit, offsetof(M, report_tensor_allocations_upon_oom)),
+      described(8, "experimental", FieldType::message, Shape::optional, offsetof(M, experimental), {.message = &Schema<::tensorflow::wire::RunOptions::Experimental>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RunOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RunOptions::Experimental> {
+  using M = ::tensorflow::wire::RunOptions::Experimental;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "collective_graph_key", FieldType::int64, Shape::implicit, offsetof(M, collective_graph_key)),
+      described(2, "use_run_handler_pool", FieldType::boolean, Shape::implicit, offsetof(M, use_run_handler_pool)),
+      described(3, "run_handler_pool_options", FieldType::message, Shape::optional, offsetof(M, run_handler_pool_options), {.message = &Schema<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RunOptions::Experimental>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions> {
+  using M = ::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "priority", FieldType::int64, Shape::implicit, offsetof(M, priority))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RunMetadata> {
+  using M = ::tensorflow::wire::RunMetadata;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "step_stats", FieldType::message, Shape::optional, offsetof(M, step_stats), {.message = &Schema<::tensorflow::wire::StepStats>::descriptor}),
+      described(2, "cost_graph", FieldType::message, Shape::optional, offsetof(M, cost_graph), {.message = &Schema<::tensorflow::wire::CostGraphDef>::descriptor}),
+      described(3, "partition_graphs", FieldType::message, Shape::repeated, offsetof(M, partition_graphs), {.message = &Schema<::tensorflow::wire::GraphDef>::descriptor}),
+      described(4, "function_graphs", FieldType::message, Shape::repeated, offsetof(M, function_graphs), {.message = &Schema<::tensorflow::wire::RunMetadata::FunctionGraphs>::descriptor}),
+      described(5, "session_metadata", FieldType::message, Shape::optional, offsetof(M, session_metadata), {.message = &Schema<::tensorflow::wire::SessionMetadata>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RunMetadata>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RunMetadata::FunctionGraphs> {
+  using M = ::tensorflow::wire::RunMetadata::FunctionGraphs;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "partition_graphs", FieldType::message, Shape::repeated, offsetof(M, partition_graphs), {.message = &Schema<::tensorflow::wire::GraphDef>::descriptor}),
+      described(2, "pre_optimization_graph", FieldType::message, Shape::optional, offsetof(M, pre_optimization_graph), {.message = &Schema<::tensorflow::wire::GraphDef>::descriptor}),
+      described(3, "post_optimization_graph", FieldType::message, Shape::optional, offsetof(M, post_optimization_graph), {.message = &Schema<::tensorflow::wire::GraphDef>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RunMetadata::FunctionGraphs>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorConnection> {
+  using M = ::tensorflow::wire::TensorConnection;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "from_tensor", FieldType::string, Shape::implicit, offsetof(M, from_tensor)),
+      described(2, "to_tensor", FieldType::string, Shape::implicit, offsetof(M, to_tensor))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorConnection>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CallableOptions> {
+  using M = ::tensorflow::wire::CallableOptions;
+  static constexpr FieldDescriptor entry_6[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::string, Shape::implicit, after_key(FieldType::string, FieldType::string))};
+  static constexpr FieldDescriptor entry_7[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::string, Shape::implicit, after_key(FieldType::string, FieldType::string))};
+  static constexpr std::size_t count = 8;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "feed", FieldType::string, Shape::repeated, offsetof(M, feed)),
+      described(2, "fetch", FieldType::string, Shape::repeated, offsetof(M, fetch)),
+      described(3, "target", FieldType::string, Shape::repeated, offsetof(M, target)),
+      described(4, "run_options", FieldType::message, Shape::optional, offsetof(M, run_options), {.message = &Schema<::tensorflow::wire::RunOptions>::descriptor}),
+      described(5, "tensor_connection", FieldType::message, Shape::repeated, offsetof(M, tensor_connection), {.message = &Schema<::tensorflow::wire::TensorConnection>::descriptor}),
+      described(6, "feed_devices", FieldType::message, Shape::map, offsetof(M, feed_devices), {.message = &entry_descriptor<entry_6>}),
+      described(7, "fetch_devices", FieldType::message, Shape::map, offsetof(M, fetch_devices), {.message = &entry_descriptor<entry_7>}),
+      described(8, "fetch_skip_sync", FieldType::boolean, Shape::implicit, offsetof(M, fetch_skip_sync))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CallableOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::BatchingOptions> {
+  using M = ::tensorflow::wire::BatchingOptions;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "num_batch_threads", FieldType::int32, Shape::implicit, offsetof(M, num_batch_threads)),
+      described(2, "max_batch_size", FieldType::int32, Shape::implicit, offsetof(M, max_batch_size)),
+      described(3, "batch_timeout_micros", FieldType::int32, Shape::implicit, offsetof(M, batch_timeout_micros)),
+      described(4, "allowed_batch_sizes", FieldType::int32, Shape::repeated, offsetof(M, allowed_batch_sizes)),
+      described(5, "max_enqueued_batches", FieldType::int32, Shape::implicit, offsetof(M, max_enqueued_batches))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::BatchingOptions>::descriptor = detail::describe_generated<M>();
 
 #pragma pop_macro("DEFAULT")
 

@@ -24,25 +24,44 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GPUOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GPUOptions::Experimental> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::OptimizerOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::OptimizerOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GraphOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ThreadPoolOptionProto> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SessionMetadata>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SessionMetadata> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ConfigProto> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto::Experimental>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ConfigProto::Experimental> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RunOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RunOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RunOptions::Experimental>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RunOptions::Experimental> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RunMetadata>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RunMetadata> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RunMetadata::FunctionGraphs>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RunMetadata::FunctionGraphs> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorConnection>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorConnection> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CallableOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CallableOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::BatchingOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::BatchingOptions> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GPUOptions> WIRESPAN_self{};
   double per_process_gpu_memory_fraction{};
   std::string allocator_type{};
   std::int64_t deferred_deletion_bytes{};
@@ -56,6 +75,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GPUOptions::Experimental> WIRESPAN_self{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>> virtual_devices{};
   bool use_unified_memory{};
   std::int32_t num_dev_to_dev_copy_streams{};
@@ -78,6 +98,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimenta
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices> WIRESPAN_self{};
   std::vector<float> memory_limit_mb{};
   std::vector<std::int32_t> priority{};
   std::vector<std::int32_t> device_ordinal{};
@@ -116,18 +137,21 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphOptions> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ThreadPoolOptionProto> WIRESPAN_self{};
   std::int32_t num_threads{};
   std::string global_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SessionMetadata> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SessionMetadata> WIRESPAN_self{};
   std::string name{};
   std::int64_t version{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SessionMetadata>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ConfigProto> WIRESPAN_self{};
   wirespan::MutableMap<std::string, std::int32_t> device_count{};
   std::int32_t intra_op_parallelism_threads{};
   std::int32_t placement_period{};
@@ -150,6 +174,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto::Experimental> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ConfigProto::Experimental> WIRESPAN_self{};
   std::string collective_group_leader{};
   std::string executor_type{};
   std::int32_t recv_buf_max_chunk{};
@@ -221,12 +246,14 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RunMetadata::FunctionGr
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorConnection> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorConnection> WIRESPAN_self{};
   std::string from_tensor{};
   std::string to_tensor{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorConnection>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CallableOptions> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CallableOptions> WIRESPAN_self{};
   std::vector<std::string> feed{};
   std::vector<std::string> fetch{};
   std::vector<std::string> target{};
@@ -239,6 +266,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CallableOptions> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::BatchingOptions> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::BatchingOptions> WIRESPAN_self{};
   std::int32_t num_batch_threads{};
   std::int32_t max_batch_size{};
   std::int32_t batch_timeout_micros{};
@@ -261,6 +289,22 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOpt
       MutableField<&M::force_gpu_compatible>,
       MutableField<&M::experimental>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GPUOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::GPUOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, per_process_gpu_memory_fraction)},
+      {offsetof(M, allocator_type)},
+      {offsetof(M, deferred_deletion_bytes)},
+      {offsetof(M, allow_growth)},
+      {offsetof(M, visible_device_list)},
+      {offsetof(M, polling_active_delay_usecs)},
+      {offsetof(M, polling_inactive_delay_msecs)},
+      {offsetof(M, force_gpu_compatible)},
+      {offsetof(M, experimental), &OwningTableOf<::tensorflow::wire::GPUOptions::Experimental>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GPUOptions>::table = describe_mutable<::tensorflow::wire::GPUOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental>> {
   static constexpr std::string_view name = "tensorflow.GPUOptions.Experimental";
@@ -285,6 +329,31 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOpt
       MutableField<&M::node_id>,
       MutableField<&M::stream_merge_options>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GPUOptions::Experimental> {
+  using M = wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, virtual_devices), &OwningTableOf<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>::table},
+      {offsetof(M, use_unified_memory)},
+      {offsetof(M, num_dev_to_dev_copy_streams)},
+      {offsetof(M, collective_ring_order)},
+      {offsetof(M, timestamped_allocator)},
+      {offsetof(M, kernel_tracker_max_interval)},
+      {offsetof(M, kernel_tracker_max_bytes)},
+      {offsetof(M, kernel_tracker_max_pending)},
+      {offsetof(M, internal_fragmentation_fraction)},
+      {offsetof(M, use_cuda_malloc_async)},
+      {offsetof(M, disallow_retry_on_allocation_failure)},
+      {offsetof(M, gpu_host_mem_limit_in_mb)},
+      {offsetof(M, gpu_host_mem_disallow_growth)},
+      {offsetof(M, num_virtual_devices_per_gpu)},
+      {offsetof(M, gpu_system_memory_size_in_mb)},
+      {offsetof(M, populate_pjrt_gpu_client_creation_info)},
+      {offsetof(M, node_id)},
+      {offsetof(M, stream_merge_options), &OwningTableOf<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GPUOptions::Experimental>::table = describe_mutable<::tensorflow::wire::GPUOptions::Experimental>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>> {
   static constexpr std::string_view name = "tensorflow.GPUOptions.Experimental.VirtualDevices";
@@ -294,6 +363,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOpt
       MutableField<&M::priority>,
       MutableField<&M::device_ordinal>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices> {
+  using M = wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, memory_limit_mb), vector_of<float>},
+      {offsetof(M, priority), vector_of<std::int32_t>},
+      {offsetof(M, device_ordinal), vector_of<std::int32_t>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>::table = describe_mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>> {
   static constexpr std::string_view name = "tensorflow.GPUOptions.Experimental.StreamMergeOptions";
@@ -303,6 +382,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOpt
       MutableField<&M::merge_device_to_host_stream>,
       MutableField<&M::merge_device_to_device_stream>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, merge_host_to_device_stream)},
+      {offsetof(M, merge_device_to_host_stream)},
+      {offsetof(M, merge_device_to_device_stream)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>::table = describe_mutable<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OptimizerOptions>> {
   static constexpr std::string_view name = "tensorflow.OptimizerOptions";
@@ -316,6 +405,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Optimi
       MutableField<&M::max_folded_constant_in_bytes>,
       MutableField<&M::cpu_global_jit>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::OptimizerOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::OptimizerOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, do_common_subexpression_elimination)},
+      {offsetof(M, do_constant_folding)},
+      {offsetof(M, opt_level)},
+      {offsetof(M, do_function_inlining)},
+      {offsetof(M, global_jit_level)},
+      {offsetof(M, max_folded_constant_in_bytes)},
+      {offsetof(M, cpu_global_jit)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::OptimizerOptions>::table = describe_mutable<::tensorflow::wire::OptimizerOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphOptions>> {
   static constexpr std::string_view name = "tensorflow.GraphOptions";
@@ -331,6 +434,22 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphO
       MutableField<&M::build_cost_model_after>,
       MutableField<&M::rewrite_options>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GraphOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::GraphOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, enable_recv_scheduling)},
+      {offsetof(M, optimizer_options), &OwningTableOf<::tensorflow::wire::OptimizerOptions>::table},
+      {offsetof(M, build_cost_model)},
+      {offsetof(M, infer_shapes)},
+      {offsetof(M, place_pruned_graph)},
+      {offsetof(M, enable_bfloat16_sendrecv)},
+      {offsetof(M, timeline_step)},
+      {offsetof(M, build_cost_model_after)},
+      {offsetof(M, rewrite_options), &OwningTableOf<::tensorflow::wire::RewriterConfig>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GraphOptions>::table = describe_mutable<::tensorflow::wire::GraphOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto>> {
   static constexpr std::string_view name = "tensorflow.ThreadPoolOptionProto";
@@ -339,6 +458,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Thread
       MutableField<&M::num_threads>,
       MutableField<&M::global_name>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ThreadPoolOptionProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, num_threads)},
+      {offsetof(M, global_name)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ThreadPoolOptionProto>::table = describe_mutable<::tensorflow::wire::ThreadPoolOptionProto>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SessionMetadata>> {
   static constexpr std::string_view name = "tensorflow.SessionMetadata";
@@ -347,6 +475,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Sessio
       MutableField<&M::name>,
       MutableField<&M::version>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SessionMetadata> {
+  using M = wirespan::Mutable<::tensorflow::wire::SessionMetadata>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, version)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SessionMetadata>::table = describe_mutable<::tensorflow::wire::SessionMetadata>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ConfigProto>> {
   static constexpr std::string_view name = "tensorflow.ConfigProto";
@@ -371,6 +508,31 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Config
       MutableField<&M::share_cluster_devices_in_session>,
       MutableField<&M::pluggable_device_options>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ConfigProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::ConfigProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, device_count)},
+      {offsetof(M, intra_op_parallelism_threads)},
+      {offsetof(M, placement_period)},
+      {offsetof(M, device_filters)},
+      {offsetof(M, inter_op_parallelism_threads)},
+      {offsetof(M, gpu_options), &OwningTableOf<::tensorflow::wire::GPUOptions>::table},
+      {offsetof(M, allow_soft_placement)},
+      {offsetof(M, log_device_placement)},
+      {offsetof(M, use_per_session_threads)},
+      {offsetof(M, graph_options), &OwningTableOf<::tensorflow::wire::GraphOptions>::table},
+      {offsetof(M, operation_timeout_in_ms)},
+      {offsetof(M, session_inter_op_thread_pool), &OwningTableOf<::tensorflow::wire::ThreadPoolOptionProto>::table},
+      {offsetof(M, rpc_options), &OwningTableOf<::tensorflow::wire::RPCOptions>::table},
+      {offsetof(M, cluster_def), &OwningTableOf<::tensorflow::wire::ClusterDef>::table},
+      {offsetof(M, isolate_session_state)},
+      {offsetof(M, experimental), &OwningTableOf<::tensorflow::wire::ConfigProto::Experimental>::table},
+      {offsetof(M, share_cluster_devices_in_session)},
+      {offsetof(M, pluggable_device_options), &OwningTableOf<::tensorflow::wire::GPUOptions>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ConfigProto>::table = describe_mutable<::tensorflow::wire::ConfigProto>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ConfigProto::Experimental>> {
   static constexpr std::string_view name = "tensorflow.ConfigProto.Experimental";
@@ -405,6 +567,41 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Config
       MutableField<&M::stream_merge_threshold>,
       MutableField<&M::tfrt_use_ifrt>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ConfigProto::Experimental> {
+  using M = wirespan::Mutable<::tensorflow::wire::ConfigProto::Experimental>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, collective_group_leader)},
+      {offsetof(M, executor_type)},
+      {offsetof(M, recv_buf_max_chunk)},
+      {offsetof(M, use_numa_affinity)},
+      {offsetof(M, collective_deterministic_sequential_execution)},
+      {offsetof(M, collective_nccl)},
+      {offsetof(M, share_session_state_in_clusterspec_propagation)},
+      {offsetof(M, disable_thread_spinning)},
+      {offsetof(M, share_cluster_devices_in_session)},
+      {offsetof(M, session_metadata), &OwningTableOf<::tensorflow::wire::SessionMetadata>::table},
+      {offsetof(M, optimize_for_static_graph)},
+      {offsetof(M, enable_mlir_bridge)},
+      {offsetof(M, disable_output_partition_graphs)},
+      {offsetof(M, xla_fusion_autotuner_thresh)},
+      {offsetof(M, enable_mlir_graph_optimization)},
+      {offsetof(M, mlir_bridge_rollout)},
+      {offsetof(M, use_tfrt)},
+      {offsetof(M, disable_functional_ops_lowering)},
+      {offsetof(M, xla_prefer_single_graph_cluster)},
+      {offsetof(M, coordination_config), &OwningTableOf<::tensorflow::wire::CoordinationServiceConfig>::table},
+      {offsetof(M, disable_optimize_for_static_graph)},
+      {offsetof(M, disable_eager_executor_streaming_enqueue)},
+      {offsetof(M, enable_multi_host)},
+      {offsetof(M, backend_server_port)},
+      {offsetof(M, target_tpu)},
+      {offsetof(M, target_gpu)},
+      {offsetof(M, stream_merge_threshold)},
+      {offsetof(M, tfrt_use_ifrt)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ConfigProto::Experimental>::table = describe_mutable<::tensorflow::wire::ConfigProto::Experimental>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunOptions>> {
   static constexpr std::string_view name = "tensorflow.RunOptions";
@@ -418,6 +615,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunOpt
       MutableField<&M::report_tensor_allocations_upon_oom>,
       MutableField<&M::experimental>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RunOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::RunOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, trace_level)},
+      {offsetof(M, timeout_in_ms)},
+      {offsetof(M, inter_op_thread_pool)},
+      {offsetof(M, output_partition_graphs)},
+      {offsetof(M, debug_options), &OwningTableOf<::tensorflow::wire::DebugOptions>::table},
+      {offsetof(M, report_tensor_allocations_upon_oom)},
+      {offsetof(M, experimental), &OwningTableOf<::tensorflow::wire::RunOptions::Experimental>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RunOptions>::table = describe_mutable<::tensorflow::wire::RunOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunOptions::Experimental>> {
   static constexpr std::string_view name = "tensorflow.RunOptions.Experimental";
@@ -427,6 +638,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunOpt
       MutableField<&M::use_run_handler_pool>,
       MutableField<&M::run_handler_pool_options>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RunOptions::Experimental> {
+  using M = wirespan::Mutable<::tensorflow::wire::RunOptions::Experimental>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, collective_graph_key)},
+      {offsetof(M, use_run_handler_pool)},
+      {offsetof(M, run_handler_pool_options), &OwningTableOf<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RunOptions::Experimental>::table = describe_mutable<::tensorflow::wire::RunOptions::Experimental>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions>> {
   static constexpr std::string_view name = "tensorflow.RunOptions.Experimental.RunHandlerPoolOptions";
@@ -434,6 +655,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunOpt
   using Fields = Table<
       MutableField<&M::priority>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, priority)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions>::table = describe_mutable<::tensorflow::wire::RunOptions::Experimental::RunHandlerPoolOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunMetadata>> {
   static constexpr std::string_view name = "tensorflow.RunMetadata";
@@ -445,6 +674,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunMet
       MutableField<&M::function_graphs>,
       MutableField<&M::session_metadata>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RunMetadata> {
+  using M = wirespan::Mutable<::tensorflow::wire::RunMetadata>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, step_stats), &OwningTableOf<::tensorflow::wire::StepStats>::table},
+      {offsetof(M, cost_graph), &OwningTableOf<::tensorflow::wire::CostGraphDef>::table},
+      {offsetof(M, partition_graphs), &OwningTableOf<::tensorflow::wire::GraphDef>::table},
+      {offsetof(M, function_graphs), &OwningTableOf<::tensorflow::wire::RunMetadata::FunctionGraphs>::table},
+      {offsetof(M, session_metadata), &OwningTableOf<::tensorflow::wire::SessionMetadata>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RunMetadata>::table = describe_mutable<::tensorflow::wire::RunMetadata>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunMetadata::FunctionGraphs>> {
   static constexpr std::string_view name = "tensorflow.RunMetadata.FunctionGraphs";
@@ -454,6 +695,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunMet
       MutableField<&M::pre_optimization_graph>,
       MutableField<&M::post_optimization_graph>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RunMetadata::FunctionGraphs> {
+  using M = wirespan::Mutable<::tensorflow::wire::RunMetadata::FunctionGraphs>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, partition_graphs), &OwningTableOf<::tensorflow::wire::GraphDef>::table},
+      {offsetof(M, pre_optimization_graph), &OwningTableOf<::tensorflow::wire::GraphDef>::table},
+      {offsetof(M, post_optimization_graph), &OwningTableOf<::tensorflow::wire::GraphDef>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RunMetadata::FunctionGraphs>::table = describe_mutable<::tensorflow::wire::RunMetadata::FunctionGraphs>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorConnection>> {
   static constexpr std::string_view name = "tensorflow.TensorConnection";
@@ -462,6 +713,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::from_tensor>,
       MutableField<&M::to_tensor>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorConnection> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorConnection>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, from_tensor)},
+      {offsetof(M, to_tensor)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorConnection>::table = describe_mutable<::tensorflow::wire::TensorConnection>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CallableOptions>> {
   static constexpr std::string_view name = "tensorflow.CallableOptions";
@@ -476,6 +736,21 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Callab
       MutableField<&M::fetch_devices>,
       MutableField<&M::fetch_skip_sync>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CallableOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::CallableOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, feed)},
+      {offsetof(M, fetch)},
+      {offsetof(M, target)},
+      {offsetof(M, run_options), &OwningTableOf<::tensorflow::wire::RunOptions>::table},
+      {offsetof(M, tensor_connection), &OwningTableOf<::tensorflow::wire::TensorConnection>::table},
+      {offsetof(M, feed_devices)},
+      {offsetof(M, fetch_devices)},
+      {offsetof(M, fetch_skip_sync)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CallableOptions>::table = describe_mutable<::tensorflow::wire::CallableOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::BatchingOptions>> {
   static constexpr std::string_view name = "tensorflow.BatchingOptions";
@@ -487,6 +762,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Batchi
       MutableField<&M::allowed_batch_sizes>,
       MutableField<&M::max_enqueued_batches>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::BatchingOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::BatchingOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, num_batch_threads)},
+      {offsetof(M, max_batch_size)},
+      {offsetof(M, batch_timeout_micros)},
+      {offsetof(M, allowed_batch_sizes), vector_of<std::int32_t>},
+      {offsetof(M, max_enqueued_batches)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::BatchingOptions>::table = describe_mutable<::tensorflow::wire::BatchingOptions>();
 
 #pragma pop_macro("vector")
 

@@ -65,6 +65,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::DebugTensorWatch> {
       Field<3, "debug_ops", &M::debug_ops>,
       Field<4, "debug_urls", &M::debug_urls>,
       Field<5, "tolerate_debug_op_creation_failures", &M::tolerate_debug_op_creation_failures>>;
+  static constexpr detail::Reach reach{5, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DebugOptions> {
@@ -74,6 +76,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::DebugOptions> {
       Field<4, "debug_tensor_watch_opts", &M::debug_tensor_watch_opts>,
       Field<10, "global_step", &M::global_step>,
       Field<11, "reset_disk_byte_usage", &M::reset_disk_byte_usage>>;
+  static constexpr detail::Reach reach{8, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DebuggedSourceFile> {
@@ -85,6 +89,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::DebuggedSourceFile> {
       Field<3, "last_modified", &M::last_modified>,
       Field<4, "bytes", &M::bytes>,
       Field<5, "lines", &M::lines>>;
+  static constexpr detail::Reach reach{5, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DebuggedSourceFiles> {
@@ -92,7 +98,51 @@ template <> struct wirespan::Schema<::tensorflow::wire::DebuggedSourceFiles> {
   using M = ::tensorflow::wire::DebuggedSourceFiles;
   using Fields = Table<
       Field<1, "source_files", &M::source_files>>;
+  static constexpr detail::Reach reach{6, 2, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DebugTensorWatch> {
+  using M = ::tensorflow::wire::DebugTensorWatch;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "node_name", FieldType::string, Shape::implicit, offsetof(M, node_name)),
+      described(2, "output_slot", FieldType::int32, Shape::implicit, offsetof(M, output_slot)),
+      described(3, "debug_ops", FieldType::string, Shape::repeated, offsetof(M, debug_ops)),
+      described(4, "debug_urls", FieldType::string, Shape::repeated, offsetof(M, debug_urls)),
+      described(5, "tolerate_debug_op_creation_failures", FieldType::boolean, Shape::implicit, offsetof(M, tolerate_debug_op_creation_failures))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DebugTensorWatch>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DebugOptions> {
+  using M = ::tensorflow::wire::DebugOptions;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(4, "debug_tensor_watch_opts", FieldType::message, Shape::repeated, offsetof(M, debug_tensor_watch_opts), {.message = &Schema<::tensorflow::wire::DebugTensorWatch>::descriptor}),
+      described(10, "global_step", FieldType::int64, Shape::implicit, offsetof(M, global_step)),
+      described(11, "reset_disk_byte_usage", FieldType::boolean, Shape::implicit, offsetof(M, reset_disk_byte_usage))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DebugOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DebuggedSourceFile> {
+  using M = ::tensorflow::wire::DebuggedSourceFile;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "host", FieldType::string, Shape::implicit, offsetof(M, host)),
+      described(2, "file_path", FieldType::string, Shape::implicit, offsetof(M, file_path)),
+      described(3, "last_modified", FieldType::int64, Shape::implicit, offsetof(M, last_modified)),
+      described(4, "bytes", FieldType::int64, Shape::implicit, offsetof(M, bytes)),
+      described(5, "lines", FieldType::string, Shape::repeated, offsetof(M, lines))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DebuggedSourceFile>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DebuggedSourceFiles> {
+  using M = ::tensorflow::wire::DebuggedSourceFiles;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "source_files", FieldType::message, Shape::repeated, offsetof(M, source_files), {.message = &Schema<::tensorflow::wire::DebuggedSourceFile>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DebuggedSourceFiles>::descriptor = detail::describe_generated<M>();
 
 #pragma pop_macro("lines")
 

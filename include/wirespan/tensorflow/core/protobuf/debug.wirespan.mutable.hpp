@@ -18,11 +18,16 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DebugTensorWatch>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DebugTensorWatch> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DebugOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DebugOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DebuggedSourceFile> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DebuggedSourceFiles>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DebuggedSourceFiles> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DebugTensorWatch> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DebugTensorWatch> WIRESPAN_self{};
   std::string node_name{};
   std::int32_t output_slot{};
   std::vector<std::string> debug_ops{};
@@ -39,6 +44,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DebugOptions> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DebuggedSourceFile> WIRESPAN_self{};
   std::string host{};
   std::string file_path{};
   std::int64_t last_modified{};
@@ -62,6 +68,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DebugT
       MutableField<&M::debug_urls>,
       MutableField<&M::tolerate_debug_op_creation_failures>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DebugTensorWatch> {
+  using M = wirespan::Mutable<::tensorflow::wire::DebugTensorWatch>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, node_name)},
+      {offsetof(M, output_slot)},
+      {offsetof(M, debug_ops)},
+      {offsetof(M, debug_urls)},
+      {offsetof(M, tolerate_debug_op_creation_failures)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DebugTensorWatch>::table = describe_mutable<::tensorflow::wire::DebugTensorWatch>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DebugOptions>> {
   static constexpr std::string_view name = "tensorflow.DebugOptions";
@@ -71,6 +89,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DebugO
       MutableField<&M::global_step>,
       MutableField<&M::reset_disk_byte_usage>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DebugOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::DebugOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, debug_tensor_watch_opts), &OwningTableOf<::tensorflow::wire::DebugTensorWatch>::table},
+      {offsetof(M, global_step)},
+      {offsetof(M, reset_disk_byte_usage)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DebugOptions>::table = describe_mutable<::tensorflow::wire::DebugOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile>> {
   static constexpr std::string_view name = "tensorflow.DebuggedSourceFile";
@@ -82,6 +110,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Debugg
       MutableField<&M::bytes>,
       MutableField<&M::lines>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DebuggedSourceFile> {
+  using M = wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, host)},
+      {offsetof(M, file_path)},
+      {offsetof(M, last_modified)},
+      {offsetof(M, bytes)},
+      {offsetof(M, lines)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DebuggedSourceFile>::table = describe_mutable<::tensorflow::wire::DebuggedSourceFile>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DebuggedSourceFiles>> {
   static constexpr std::string_view name = "tensorflow.DebuggedSourceFiles";
@@ -89,6 +129,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Debugg
   using Fields = Table<
       MutableField<&M::source_files>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DebuggedSourceFiles> {
+  using M = wirespan::Mutable<::tensorflow::wire::DebuggedSourceFiles>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, source_files), &OwningTableOf<::tensorflow::wire::DebuggedSourceFile>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DebuggedSourceFiles>::table = describe_mutable<::tensorflow::wire::DebuggedSourceFiles>();
 
 #pragma pop_macro("lines")
 #pragma pop_macro("vector")

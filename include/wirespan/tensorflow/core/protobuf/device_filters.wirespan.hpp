@@ -42,6 +42,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TaskDeviceFilters> {
   using M = ::tensorflow::wire::TaskDeviceFilters;
   using Fields = Table<
       Field<1, "device_filters", &M::device_filters>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::JobDeviceFilters> {
@@ -50,6 +52,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::JobDeviceFilters> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "tasks", &M::tasks>>;
+  static constexpr detail::Reach reach{5, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ClusterDeviceFilters> {
@@ -57,6 +61,36 @@ template <> struct wirespan::Schema<::tensorflow::wire::ClusterDeviceFilters> {
   using M = ::tensorflow::wire::ClusterDeviceFilters;
   using Fields = Table<
       Field<1, "jobs", &M::jobs>>;
+  static constexpr detail::Reach reach{6, 4, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TaskDeviceFilters> {
+  using M = ::tensorflow::wire::TaskDeviceFilters;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "device_filters", FieldType::string, Shape::repeated, offsetof(M, device_filters))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TaskDeviceFilters>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::JobDeviceFilters> {
+  using M = ::tensorflow::wire::JobDeviceFilters;
+  static constexpr FieldDescriptor entry_2[] = {
+      described(1, "key", FieldType::int32, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::int32, FieldType::message), {.message = &Schema<::tensorflow::wire::TaskDeviceFilters>::descriptor})};
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "tasks", FieldType::message, Shape::map, offsetof(M, tasks), {.message = &entry_descriptor<entry_2>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::JobDeviceFilters>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ClusterDeviceFilters> {
+  using M = ::tensorflow::wire::ClusterDeviceFilters;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "jobs", FieldType::message, Shape::repeated, offsetof(M, jobs), {.message = &Schema<::tensorflow::wire::JobDeviceFilters>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ClusterDeviceFilters>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -16,15 +16,20 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TaskDeviceFilters> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::JobDeviceFilters>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::JobDeviceFilters> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ClusterDeviceFilters>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ClusterDeviceFilters> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TaskDeviceFilters> WIRESPAN_self{};
   std::vector<std::string> device_filters{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::JobDeviceFilters> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::JobDeviceFilters> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableMap<std::int32_t, wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>> tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::JobDeviceFilters>> unknown_fields{};
@@ -41,6 +46,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TaskDe
   using Fields = Table<
       MutableField<&M::device_filters>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TaskDeviceFilters> {
+  using M = wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, device_filters)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TaskDeviceFilters>::table = describe_mutable<::tensorflow::wire::TaskDeviceFilters>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::JobDeviceFilters>> {
   static constexpr std::string_view name = "tensorflow.JobDeviceFilters";
@@ -49,6 +62,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::JobDev
       MutableField<&M::name>,
       MutableField<&M::tasks>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::JobDeviceFilters> {
+  using M = wirespan::Mutable<::tensorflow::wire::JobDeviceFilters>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, tasks), &OwningTableOf<::tensorflow::wire::TaskDeviceFilters>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::JobDeviceFilters>::table = describe_mutable<::tensorflow::wire::JobDeviceFilters>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ClusterDeviceFilters>> {
   static constexpr std::string_view name = "tensorflow.ClusterDeviceFilters";
@@ -56,6 +78,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Cluste
   using Fields = Table<
       MutableField<&M::jobs>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ClusterDeviceFilters> {
+  using M = wirespan::Mutable<::tensorflow::wire::ClusterDeviceFilters>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, jobs), &OwningTableOf<::tensorflow::wire::JobDeviceFilters>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ClusterDeviceFilters>::table = describe_mutable<::tensorflow::wire::ClusterDeviceFilters>();
 
 #pragma pop_macro("vector")
 

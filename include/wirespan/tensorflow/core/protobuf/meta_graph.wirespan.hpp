@@ -195,7 +195,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::MetaGraphDef> {
       Field<5, "signature_def", &M::signature_def>,
       Field<6, "asset_file_def", &M::asset_file_def>,
       Field<7, "object_graph_def", &M::object_graph_def>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{313, 21, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::MetaGraphDef::MetaInfoDef> {
@@ -210,7 +211,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::MetaGraphDef::MetaInfoDe
       Field<6, "tensorflow_git_version", &M::tensorflow_git_version>,
       Field<7, "stripped_default_attrs", &M::stripped_default_attrs>,
       Field<8, "function_aliases", &M::function_aliases>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{103, 14, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef> {
@@ -222,6 +224,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef> {
       OneofField<3, "int64_list", "kind", &M::kind, &M::Kind::int64_list>,
       OneofField<4, "float_list", "kind", &M::kind, &M::Kind::float_list>,
       OneofField<5, "any_list", "kind", &M::kind, &M::Kind::any_list>>;
+  static constexpr detail::Reach reach{12, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::NodeList> {
@@ -229,6 +233,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::NodeList>
   using M = ::tensorflow::wire::CollectionDef::NodeList;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::BytesList> {
@@ -236,6 +242,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::BytesList
   using M = ::tensorflow::wire::CollectionDef::BytesList;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::Int64List> {
@@ -243,6 +251,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::Int64List
   using M = ::tensorflow::wire::CollectionDef::Int64List;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::FloatList> {
@@ -250,6 +260,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::FloatList
   using M = ::tensorflow::wire::CollectionDef::FloatList;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::AnyList> {
@@ -257,6 +269,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CollectionDef::AnyList> 
   using M = ::tensorflow::wire::CollectionDef::AnyList;
   using Fields = Table<
       Field<1, "value", &M::value>>;
+  static constexpr detail::Reach reach{3, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TensorInfo> {
@@ -268,7 +282,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorInfo> {
       Field<3, "tensor_shape", &M::tensor_shape>,
       OneofField<4, "coo_sparse", "encoding", &M::encoding, &M::Encoding::coo_sparse>,
       OneofField<5, "composite_tensor", "encoding", &M::encoding, &M::Encoding::composite_tensor>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{80, 17, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TensorInfo::CooSparse> {
@@ -278,6 +293,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorInfo::CooSparse> {
       Field<1, "values_tensor_name", &M::values_tensor_name>,
       Field<2, "indices_tensor_name", &M::indices_tensor_name>,
       Field<3, "dense_shape_tensor_name", &M::dense_shape_tensor_name>>;
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TensorInfo::CompositeTensor> {
@@ -286,7 +303,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorInfo::CompositeTen
   using Fields = Table<
       Field<1, "type_spec", &M::type_spec>,
       Field<2, "components", &M::components>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{80, 17, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SignatureDef> {
@@ -297,7 +315,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SignatureDef> {
       Field<2, "outputs", &M::outputs>,
       Field<3, "method_name", &M::method_name>,
       Field<4, "defaults", &M::defaults>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{90, 19, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::AssetFileDef> {
@@ -306,7 +325,160 @@ template <> struct wirespan::Schema<::tensorflow::wire::AssetFileDef> {
   using Fields = Table<
       Field<1, "tensor_info", &M::tensor_info>,
       Field<2, "filename", &M::filename>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{82, 18, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::MetaGraphDef> {
+  using M = ::tensorflow::wire::MetaGraphDef;
+  static constexpr FieldDescriptor entry_4[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::CollectionDef>::descriptor})};
+  static constexpr FieldDescriptor entry_5[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::SignatureDef>::descriptor})};
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "meta_info_def", FieldType::message, Shape::optional, offsetof(M, meta_info_def), {.message = &Schema<::tensorflow::wire::MetaGraphDef::MetaInfoDef>::descriptor}),
+      described(2, "graph_def", FieldType::message, Shape::optional, offsetof(M, graph_def), {.message = &Schema<::tensorflow::wire::GraphDef>::descriptor}),
+      described(3, "saver_def", FieldType::message, Shape::optional, offsetof(M, saver_def), {.message = &Schema<::tensorflow::wire::SaverDef>::descriptor}),
+      described(4, "collection_def", FieldType::message, Shape::map, offsetof(M, collection_def), {.message = &entry_descriptor<entry_4>}),
+      described(5, "signature_def", FieldType::message, Shape::map, offsetof(M, signature_def), {.message = &entry_descriptor<entry_5>}),
+      described(6, "asset_file_def", FieldType::message, Shape::repeated, offsetof(M, asset_file_def), {.message = &Schema<::tensorflow::wire::AssetFileDef>::descriptor}),
+      described(7, "object_graph_def", FieldType::message, Shape::optional, offsetof(M, object_graph_def), {.message = &Schema<::tensorflow::wire::SavedObjectGraph>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::MetaGraphDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::MetaGraphDef::MetaInfoDef> {
+  using M = ::tensorflow::wire::MetaGraphDef::MetaInfoDef;
+  static constexpr FieldDescriptor entry_8[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::string, Shape::implicit, after_key(FieldType::string, FieldType::string))};
+  static constexpr std::size_t count = 8;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "meta_graph_version", FieldType::string, Shape::implicit, offsetof(M, meta_graph_version)),
+      described(2, "stripped_op_list", FieldType::message, Shape::optional, offsetof(M, stripped_op_list), {.message = &Schema<::tensorflow::wire::OpList>::descriptor}),
+      described(3, "any_info", FieldType::message, Shape::optional, offsetof(M, any_info), {.message = &Schema<::google::protobuf::wire::Any>::descriptor}),
+      described(4, "tags", FieldType::string, Shape::repeated, offsetof(M, tags)),
+      described(5, "tensorflow_version", FieldType::string, Shape::implicit, offsetof(M, tensorflow_version)),
+      described(6, "tensorflow_git_version", FieldType::string, Shape::implicit, offsetof(M, tensorflow_git_version)),
+      described(7, "stripped_default_attrs", FieldType::boolean, Shape::implicit, offsetof(M, stripped_default_attrs)),
+      described(8, "function_aliases", FieldType::message, Shape::map, offsetof(M, function_aliases), {.message = &entry_descriptor<entry_8>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::MetaGraphDef::MetaInfoDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CollectionDef> {
+  using M = ::tensorflow::wire::CollectionDef;
+  static constexpr char oneof_0[] = "kind";
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "node_list", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::CollectionDef::NodeList>::descriptor, .oneof = oneof_0}),
+      described(2, "bytes_list", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::CollectionDef::BytesList>::descriptor, .oneof = oneof_0}),
+      described(3, "int64_list", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::CollectionDef::Int64List>::descriptor, .oneof = oneof_0}),
+      described(4, "float_list", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::CollectionDef::FloatList>::descriptor, .oneof = oneof_0}),
+      described(5, "any_list", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::CollectionDef::AnyList>::descriptor, .oneof = oneof_0})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CollectionDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CollectionDef::NodeList> {
+  using M = ::tensorflow::wire::CollectionDef::NodeList;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::string, Shape::repeated, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CollectionDef::NodeList>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CollectionDef::BytesList> {
+  using M = ::tensorflow::wire::CollectionDef::BytesList;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::bytes, Shape::repeated, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CollectionDef::BytesList>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CollectionDef::Int64List> {
+  using M = ::tensorflow::wire::CollectionDef::Int64List;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::int64, Shape::repeated, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CollectionDef::Int64List>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CollectionDef::FloatList> {
+  using M = ::tensorflow::wire::CollectionDef::FloatList;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::float32, Shape::repeated, offsetof(M, value))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CollectionDef::FloatList>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CollectionDef::AnyList> {
+  using M = ::tensorflow::wire::CollectionDef::AnyList;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "value", FieldType::message, Shape::repeated, offsetof(M, value), {.message = &Schema<::google::protobuf::wire::Any>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CollectionDef::AnyList>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorInfo> {
+  using M = ::tensorflow::wire::TensorInfo;
+  static constexpr char oneof_0[] = "encoding";
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::oneof, offsetof(M, encoding), {.oneof = oneof_0}),
+      described(2, "dtype", FieldType::enumeration, Shape::implicit, offsetof(M, dtype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(3, "tensor_shape", FieldType::message, Shape::optional, offsetof(M, tensor_shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(4, "coo_sparse", FieldType::message, Shape::oneof, offsetof(M, encoding), {.message = &Schema<::tensorflow::wire::TensorInfo::CooSparse>::descriptor, .oneof = oneof_0}),
+      described(5, "composite_tensor", FieldType::message, Shape::oneof, offsetof(M, encoding), {.message = &Schema<::tensorflow::wire::TensorInfo::CompositeTensor>::descriptor, .oneof = oneof_0})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorInfo>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorInfo::CooSparse> {
+  using M = ::tensorflow::wire::TensorInfo::CooSparse;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "values_tensor_name", FieldType::string, Shape::implicit, offsetof(M, values_tensor_name)),
+      described(2, "indices_tensor_name", FieldType::string, Shape::implicit, offsetof(M, indices_tensor_name)),
+      described(3, "dense_shape_tensor_name", FieldType::string, Shape::implicit, offsetof(M, dense_shape_tensor_name))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorInfo::CooSparse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorInfo::CompositeTensor> {
+  using M = ::tensorflow::wire::TensorInfo::CompositeTensor;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "type_spec", FieldType::message, Shape::optional, offsetof(M, type_spec), {.message = &Schema<::tensorflow::wire::TypeSpecProto>::descriptor}),
+      described(2, "components", FieldType::message, Shape::repeated, offsetof(M, components), {.message = &Schema<::tensorflow::wire::TensorInfo>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorInfo::CompositeTensor>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SignatureDef> {
+  using M = ::tensorflow::wire::SignatureDef;
+  static constexpr FieldDescriptor entry_1[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::TensorInfo>::descriptor})};
+  static constexpr FieldDescriptor entry_2[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::TensorInfo>::descriptor})};
+  static constexpr FieldDescriptor entry_4[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor})};
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "inputs", FieldType::message, Shape::map, offsetof(M, inputs), {.message = &entry_descriptor<entry_1>}),
+      described(2, "outputs", FieldType::message, Shape::map, offsetof(M, outputs), {.message = &entry_descriptor<entry_2>}),
+      described(3, "method_name", FieldType::string, Shape::implicit, offsetof(M, method_name)),
+      described(4, "defaults", FieldType::message, Shape::map, offsetof(M, defaults), {.message = &entry_descriptor<entry_4>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SignatureDef>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::AssetFileDef> {
+  using M = ::tensorflow::wire::AssetFileDef;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "tensor_info", FieldType::message, Shape::optional, offsetof(M, tensor_info), {.message = &Schema<::tensorflow::wire::TensorInfo>::descriptor}),
+      described(2, "filename", FieldType::string, Shape::implicit, offsetof(M, filename))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::AssetFileDef>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -25,18 +25,31 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::MetaGraphDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::MetaGraphDef::MetaInfoDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::NodeList> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::BytesList> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::Int64List> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::FloatList> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::AnyList>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::AnyList> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorInfo> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorInfo::CooSparse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo::CompositeTensor>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorInfo::CompositeTensor> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SignatureDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SignatureDef> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::AssetFileDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::AssetFileDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef>> meta_info_def{};
@@ -50,6 +63,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::MetaGraphDef::MetaInfoDef> WIRESPAN_self{};
   std::string meta_graph_version{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::OpList>> stripped_op_list{};
   wirespan::MutableChild<wirespan::Mutable<::google::protobuf::wire::Any>> any_info{};
@@ -79,21 +93,25 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CollectionDef::NodeList> WIRESPAN_self{};
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CollectionDef::BytesList> WIRESPAN_self{};
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CollectionDef::Int64List> WIRESPAN_self{};
   std::vector<std::int64_t> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CollectionDef::FloatList> WIRESPAN_self{};
   std::vector<float> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList>> unknown_fields{};
 };
@@ -122,6 +140,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorInfo::CooSparse> WIRESPAN_self{};
   std::string values_tensor_name{};
   std::string indices_tensor_name{};
   std::string dense_shape_tensor_name{};
@@ -136,6 +155,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo::CompositeTe
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SignatureDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SignatureDef> WIRESPAN_self{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::TensorInfo>> inputs{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::TensorInfo>> outputs{};
   std::string method_name{};
@@ -144,6 +164,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SignatureDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AssetFileDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::AssetFileDef> WIRESPAN_self{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorInfo>> tensor_info{};
   std::string filename{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::AssetFileDef>> unknown_fields{};
@@ -161,6 +182,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MetaGr
       MutableField<&M::asset_file_def>,
       MutableField<&M::object_graph_def>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::MetaGraphDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::MetaGraphDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, meta_info_def), &OwningTableOf<::tensorflow::wire::MetaGraphDef::MetaInfoDef>::table},
+      {offsetof(M, graph_def), &OwningTableOf<::tensorflow::wire::GraphDef>::table},
+      {offsetof(M, saver_def), &OwningTableOf<::tensorflow::wire::SaverDef>::table},
+      {offsetof(M, collection_def), &OwningTableOf<::tensorflow::wire::CollectionDef>::table},
+      {offsetof(M, signature_def), &OwningTableOf<::tensorflow::wire::SignatureDef>::table},
+      {offsetof(M, asset_file_def), &OwningTableOf<::tensorflow::wire::AssetFileDef>::table},
+      {offsetof(M, object_graph_def), &OwningTableOf<::tensorflow::wire::SavedObjectGraph>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::MetaGraphDef>::table = describe_mutable<::tensorflow::wire::MetaGraphDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef>> {
   static constexpr std::string_view name = "tensorflow.MetaGraphDef.MetaInfoDef";
@@ -175,6 +210,21 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MetaGr
       MutableField<&M::stripped_default_attrs>,
       MutableField<&M::function_aliases>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::MetaGraphDef::MetaInfoDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, meta_graph_version)},
+      {offsetof(M, stripped_op_list), &OwningTableOf<::tensorflow::wire::OpList>::table},
+      {offsetof(M, any_info), &OwningTableOf<::google::protobuf::wire::Any>::table},
+      {offsetof(M, tags)},
+      {offsetof(M, tensorflow_version)},
+      {offsetof(M, tensorflow_git_version)},
+      {offsetof(M, stripped_default_attrs)},
+      {offsetof(M, function_aliases)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::MetaGraphDef::MetaInfoDef>::table = describe_mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CollectionDef>> {
   static constexpr std::string_view name = "tensorflow.CollectionDef";
@@ -186,6 +236,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Collec
       MutableField<&M::kind, &M::Kind::float_list>,
       MutableField<&M::kind, &M::Kind::any_list>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CollectionDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::CollectionDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::CollectionDef::NodeList>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::CollectionDef::BytesList>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::CollectionDef::Int64List>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::CollectionDef::FloatList>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::CollectionDef::AnyList>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef>::table = describe_mutable<::tensorflow::wire::CollectionDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList>> {
   static constexpr std::string_view name = "tensorflow.CollectionDef.NodeList";
@@ -193,6 +255,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Collec
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CollectionDef::NodeList> {
+  using M = wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::NodeList>::table = describe_mutable<::tensorflow::wire::CollectionDef::NodeList>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList>> {
   static constexpr std::string_view name = "tensorflow.CollectionDef.BytesList";
@@ -200,6 +270,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Collec
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CollectionDef::BytesList> {
+  using M = wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::BytesList>::table = describe_mutable<::tensorflow::wire::CollectionDef::BytesList>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List>> {
   static constexpr std::string_view name = "tensorflow.CollectionDef.Int64List";
@@ -207,6 +285,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Collec
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CollectionDef::Int64List> {
+  using M = wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value), vector_of<std::int64_t>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::Int64List>::table = describe_mutable<::tensorflow::wire::CollectionDef::Int64List>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList>> {
   static constexpr std::string_view name = "tensorflow.CollectionDef.FloatList";
@@ -214,6 +300,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Collec
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CollectionDef::FloatList> {
+  using M = wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value), vector_of<float>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::FloatList>::table = describe_mutable<::tensorflow::wire::CollectionDef::FloatList>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CollectionDef::AnyList>> {
   static constexpr std::string_view name = "tensorflow.CollectionDef.AnyList";
@@ -221,6 +315,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Collec
   using Fields = Table<
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CollectionDef::AnyList> {
+  using M = wirespan::Mutable<::tensorflow::wire::CollectionDef::AnyList>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, value), &OwningTableOf<::google::protobuf::wire::Any>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CollectionDef::AnyList>::table = describe_mutable<::tensorflow::wire::CollectionDef::AnyList>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorInfo>> {
   static constexpr std::string_view name = "tensorflow.TensorInfo";
@@ -232,6 +334,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::encoding, &M::Encoding::coo_sparse>,
       MutableField<&M::encoding, &M::Encoding::composite_tensor>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorInfo> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorInfo>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, encoding)},
+      {offsetof(M, dtype)},
+      {offsetof(M, tensor_shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, encoding), &OwningTableOf<::tensorflow::wire::TensorInfo::CooSparse>::table},
+      {offsetof(M, encoding), &OwningTableOf<::tensorflow::wire::TensorInfo::CompositeTensor>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorInfo>::table = describe_mutable<::tensorflow::wire::TensorInfo>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse>> {
   static constexpr std::string_view name = "tensorflow.TensorInfo.CooSparse";
@@ -241,6 +355,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::indices_tensor_name>,
       MutableField<&M::dense_shape_tensor_name>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorInfo::CooSparse> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, values_tensor_name)},
+      {offsetof(M, indices_tensor_name)},
+      {offsetof(M, dense_shape_tensor_name)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorInfo::CooSparse>::table = describe_mutable<::tensorflow::wire::TensorInfo::CooSparse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorInfo::CompositeTensor>> {
   static constexpr std::string_view name = "tensorflow.TensorInfo.CompositeTensor";
@@ -249,6 +373,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::type_spec>,
       MutableField<&M::components>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorInfo::CompositeTensor> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorInfo::CompositeTensor>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, type_spec), &OwningTableOf<::tensorflow::wire::TypeSpecProto>::table},
+      {offsetof(M, components), &OwningTableOf<::tensorflow::wire::TensorInfo>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorInfo::CompositeTensor>::table = describe_mutable<::tensorflow::wire::TensorInfo::CompositeTensor>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SignatureDef>> {
   static constexpr std::string_view name = "tensorflow.SignatureDef";
@@ -259,6 +392,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Signat
       MutableField<&M::method_name>,
       MutableField<&M::defaults>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SignatureDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::SignatureDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, inputs), &OwningTableOf<::tensorflow::wire::TensorInfo>::table},
+      {offsetof(M, outputs), &OwningTableOf<::tensorflow::wire::TensorInfo>::table},
+      {offsetof(M, method_name)},
+      {offsetof(M, defaults), &OwningTableOf<::tensorflow::wire::TensorProto>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SignatureDef>::table = describe_mutable<::tensorflow::wire::SignatureDef>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AssetFileDef>> {
   static constexpr std::string_view name = "tensorflow.AssetFileDef";
@@ -267,6 +411,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AssetF
       MutableField<&M::tensor_info>,
       MutableField<&M::filename>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AssetFileDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::AssetFileDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, tensor_info), &OwningTableOf<::tensorflow::wire::TensorInfo>::table},
+      {offsetof(M, filename)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AssetFileDef>::table = describe_mutable<::tensorflow::wire::AssetFileDef>();
 
 #pragma pop_macro("vector")
 

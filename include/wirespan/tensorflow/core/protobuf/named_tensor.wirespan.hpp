@@ -37,6 +37,17 @@ template <> struct wirespan::Schema<::tensorflow::wire::NamedTensorProto> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "tensor", &M::tensor>>;
+  static constexpr detail::Reach reach{35, 7, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::NamedTensorProto> {
+  using M = ::tensorflow::wire::NamedTensorProto;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "tensor", FieldType::message, Shape::optional, offsetof(M, tensor), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::NamedTensorProto>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -13,8 +13,10 @@
 #include "../framework/tensor.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NamedTensorProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NamedTensorProto> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NamedTensorProto> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::NamedTensorProto> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorProto>> tensor{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> unknown_fields{};
@@ -27,5 +29,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NamedT
       MutableField<&M::name>,
       MutableField<&M::tensor>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NamedTensorProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::NamedTensorProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, tensor), &OwningTableOf<::tensorflow::wire::TensorProto>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NamedTensorProto>::table = describe_mutable<::tensorflow::wire::NamedTensorProto>();
 
 #endif

@@ -188,6 +188,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::AutoParallelOptions> {
   using Fields = Table<
       Field<1, "enable", &M::enable>,
       Field<2, "num_replicas", &M::num_replicas>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ScopedAllocatorOptions> {
@@ -195,6 +197,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::ScopedAllocatorOptions> 
   using M = ::tensorflow::wire::ScopedAllocatorOptions;
   using Fields = Table<
       Field<1, "enable_op", &M::enable_op>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RewriterConfig> {
@@ -238,6 +242,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RewriterConfig> {
       Field<200, "custom_optimizers", &M::custom_optimizers>,
       Field<300, "inter_optimizer_verifier_config", &M::inter_optimizer_verifier_config>,
       Field<301, "post_optimization_verifier_config", &M::post_optimization_verifier_config>>;
+  static constexpr detail::Reach reach{101, 13, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer> {
@@ -246,7 +252,88 @@ template <> struct wirespan::Schema<::tensorflow::wire::RewriterConfig::CustomGr
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "parameter_map", &M::parameter_map>>;
+  static constexpr detail::Reach reach{59, 12, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::AutoParallelOptions> {
+  using M = ::tensorflow::wire::AutoParallelOptions;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "enable", FieldType::boolean, Shape::implicit, offsetof(M, enable)),
+      described(2, "num_replicas", FieldType::int32, Shape::implicit, offsetof(M, num_replicas))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::AutoParallelOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ScopedAllocatorOptions> {
+  using M = ::tensorflow::wire::ScopedAllocatorOptions;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "enable_op", FieldType::string, Shape::repeated, offsetof(M, enable_op))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ScopedAllocatorOptions>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RewriterConfig> {
+  using M = ::tensorflow::wire::RewriterConfig;
+  static constexpr std::size_t count = 37;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "layout_optimizer", FieldType::enumeration, Shape::implicit, offsetof(M, layout_optimizer), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(2, "disable_model_pruning", FieldType::boolean, Shape::implicit, offsetof(M, disable_model_pruning)),
+      described(3, "constant_folding", FieldType::enumeration, Shape::implicit, offsetof(M, constant_folding), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(4, "memory_optimization", FieldType::enumeration, Shape::implicit, offsetof(M, memory_optimization), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::MemOptType>}),
+      described(5, "auto_parallel", FieldType::message, Shape::optional, offsetof(M, auto_parallel), {.message = &Schema<::tensorflow::wire::AutoParallelOptions>::descriptor}),
+      described(6, "memory_optimizer_target_node_name_scope", FieldType::string, Shape::implicit, offsetof(M, memory_optimizer_target_node_name_scope)),
+      described(7, "arithmetic_optimization", FieldType::enumeration, Shape::implicit, offsetof(M, arithmetic_optimization), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(8, "dependency_optimization", FieldType::enumeration, Shape::implicit, offsetof(M, dependency_optimization), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(9, "loop_optimization", FieldType::enumeration, Shape::implicit, offsetof(M, loop_optimization), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(10, "function_optimization", FieldType::enumeration, Shape::implicit, offsetof(M, function_optimization), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(11, "debug_stripper", FieldType::enumeration, Shape::implicit, offsetof(M, debug_stripper), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(12, "meta_optimizer_iterations", FieldType::enumeration, Shape::implicit, offsetof(M, meta_optimizer_iterations), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::NumIterationsType>}),
+      described(13, "shape_optimization", FieldType::enumeration, Shape::implicit, offsetof(M, shape_optimization), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(14, "remapping", FieldType::enumeration, Shape::implicit, offsetof(M, remapping), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(15, "scoped_allocator_optimization", FieldType::enumeration, Shape::implicit, offsetof(M, scoped_allocator_optimization), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(16, "scoped_allocator_opts", FieldType::message, Shape::optional, offsetof(M, scoped_allocator_opts), {.message = &Schema<::tensorflow::wire::ScopedAllocatorOptions>::descriptor}),
+      described(17, "min_graph_nodes", FieldType::int32, Shape::implicit, offsetof(M, min_graph_nodes)),
+      described(18, "pin_to_host_optimization", FieldType::enumeration, Shape::implicit, offsetof(M, pin_to_host_optimization), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(19, "disable_meta_optimizer", FieldType::boolean, Shape::implicit, offsetof(M, disable_meta_optimizer)),
+      described(20, "meta_optimizer_timeout_ms", FieldType::int64, Shape::implicit, offsetof(M, meta_optimizer_timeout_ms)),
+      described(21, "fail_on_optimizer_errors", FieldType::boolean, Shape::implicit, offsetof(M, fail_on_optimizer_errors)),
+      described(22, "implementation_selector", FieldType::enumeration, Shape::implicit, offsetof(M, implementation_selector), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(23, "auto_mixed_precision", FieldType::enumeration, Shape::implicit, offsetof(M, auto_mixed_precision), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(24, "common_subgraph_elimination", FieldType::enumeration, Shape::implicit, offsetof(M, common_subgraph_elimination), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(25, "auto_mixed_precision_mkl", FieldType::enumeration, Shape::implicit, offsetof(M, auto_mixed_precision_mkl), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(26, "experimental_disable_compressed_tensor_optimization", FieldType::boolean, Shape::implicit, offsetof(M, experimental_disable_compressed_tensor_optimization)),
+      described(27, "experimental_disable_folding_quantization_emulation", FieldType::boolean, Shape::implicit, offsetof(M, experimental_disable_folding_quantization_emulation)),
+      described(28, "use_plugin_optimizers", FieldType::enumeration, Shape::implicit, offsetof(M, use_plugin_optimizers), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(29, "auto_mixed_precision_cpu", FieldType::enumeration, Shape::implicit, offsetof(M, auto_mixed_precision_cpu), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(30, "experimental_conditional_code_motion", FieldType::enumeration, Shape::implicit, offsetof(M, experimental_conditional_code_motion), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(31, "auto_mixed_precision_onednn_bfloat16", FieldType::enumeration, Shape::implicit, offsetof(M, auto_mixed_precision_onednn_bfloat16), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::Toggle>}),
+      described(32, "disable_tfg_optimizer", FieldType::boolean, Shape::implicit, offsetof(M, disable_tfg_optimizer)),
+      described(50, "cpu_layout_conversion", FieldType::enumeration, Shape::implicit, offsetof(M, cpu_layout_conversion), {.enumeration = &enum_descriptor<::tensorflow::wire::RewriterConfig::CpuLayout>}),
+      described(100, "optimizers", FieldType::string, Shape::repeated, offsetof(M, optimizers)),
+      described(200, "custom_optimizers", FieldType::message, Shape::repeated, offsetof(M, custom_optimizers), {.message = &Schema<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>::descriptor}),
+      described(300, "inter_optimizer_verifier_config", FieldType::message, Shape::optional, offsetof(M, inter_optimizer_verifier_config), {.message = &Schema<::tensorflow::wire::VerifierConfig>::descriptor}),
+      described(301, "post_optimization_verifier_config", FieldType::message, Shape::optional, offsetof(M, post_optimization_verifier_config), {.message = &Schema<::tensorflow::wire::VerifierConfig>::descriptor})};
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 19, 8, 0, 0, 0, 0, 27, 0, 7, 16, 17, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+      0, 11, 0, 9, 0, 0, 0, 0, 23, 0, 0, 33, 20, 35, 0, 0, 0, 0, 0, 28, 5, 0, 0, 14, 0, 0, 0, 0, 36, 0, 0, 0,
+      0, 0, 0, 0, 2, 15, 0, 3, 0, 0, 0, 0, 0, 0, 25, 0, 0, 0, 0, 0, 0, 0, 21, 24, 0, 0, 0, 0, 0, 37, 0, 0,
+      0, 0, 0, 0, 13, 0, 0, 6, 32, 4, 0, 0, 10, 18, 0, 0, 0, 34, 0, 12, 0, 0, 0, 1, 30, 0, 0, 31, 0, 22, 26, 29,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RewriterConfig>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer> {
+  using M = ::tensorflow::wire::RewriterConfig::CustomGraphOptimizer;
+  static constexpr FieldDescriptor entry_2[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::AttrValue>::descriptor})};
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "parameter_map", FieldType::message, Shape::map, offsetof(M, parameter_map), {.message = &entry_descriptor<entry_2>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>::descriptor = detail::describe_generated<M>();
 
 #pragma pop_macro("DEFAULT")
 

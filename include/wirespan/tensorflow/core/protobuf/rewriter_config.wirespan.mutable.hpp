@@ -18,9 +18,13 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AutoParallelOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::AutoParallelOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ScopedAllocatorOptions> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RewriterConfig> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AutoParallelOptions> {
   bool enable{};
@@ -29,11 +33,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AutoParallelOptions> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ScopedAllocatorOptions> WIRESPAN_self{};
   std::vector<std::string> enable_op{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RewriterConfig> WIRESPAN_self{};
   ::tensorflow::wire::RewriterConfig::Toggle layout_optimizer{};
   bool disable_model_pruning{};
   ::tensorflow::wire::RewriterConfig::Toggle constant_folding{};
@@ -75,6 +81,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::AttrValue>> parameter_map{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>> unknown_fields{};
@@ -87,6 +94,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AutoPa
       MutableField<&M::enable>,
       MutableField<&M::num_replicas>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AutoParallelOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::AutoParallelOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, enable)},
+      {offsetof(M, num_replicas)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AutoParallelOptions>::table = describe_mutable<::tensorflow::wire::AutoParallelOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions>> {
   static constexpr std::string_view name = "tensorflow.ScopedAllocatorOptions";
@@ -94,6 +110,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Scoped
   using Fields = Table<
       MutableField<&M::enable_op>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ScopedAllocatorOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, enable_op)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ScopedAllocatorOptions>::table = describe_mutable<::tensorflow::wire::ScopedAllocatorOptions>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RewriterConfig>> {
   static constexpr std::string_view name = "tensorflow.RewriterConfig";
@@ -137,6 +161,50 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Rewrit
       MutableField<&M::inter_optimizer_verifier_config>,
       MutableField<&M::post_optimization_verifier_config>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RewriterConfig> {
+  using M = wirespan::Mutable<::tensorflow::wire::RewriterConfig>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, layout_optimizer)},
+      {offsetof(M, disable_model_pruning)},
+      {offsetof(M, constant_folding)},
+      {offsetof(M, memory_optimization)},
+      {offsetof(M, auto_parallel), &OwningTableOf<::tensorflow::wire::AutoParallelOptions>::table},
+      {offsetof(M, memory_optimizer_target_node_name_scope)},
+      {offsetof(M, arithmetic_optimization)},
+      {offsetof(M, dependency_optimization)},
+      {offsetof(M, loop_optimization)},
+      {offsetof(M, function_optimization)},
+      {offsetof(M, debug_stripper)},
+      {offsetof(M, meta_optimizer_iterations)},
+      {offsetof(M, shape_optimization)},
+      {offsetof(M, remapping)},
+      {offsetof(M, scoped_allocator_optimization)},
+      {offsetof(M, scoped_allocator_opts), &OwningTableOf<::tensorflow::wire::ScopedAllocatorOptions>::table},
+      {offsetof(M, min_graph_nodes)},
+      {offsetof(M, pin_to_host_optimization)},
+      {offsetof(M, disable_meta_optimizer)},
+      {offsetof(M, meta_optimizer_timeout_ms)},
+      {offsetof(M, fail_on_optimizer_errors)},
+      {offsetof(M, implementation_selector)},
+      {offsetof(M, auto_mixed_precision)},
+      {offsetof(M, common_subgraph_elimination)},
+      {offsetof(M, auto_mixed_precision_mkl)},
+      {offsetof(M, experimental_disable_compressed_tensor_optimization)},
+      {offsetof(M, experimental_disable_folding_quantization_emulation)},
+      {offsetof(M, use_plugin_optimizers)},
+      {offsetof(M, auto_mixed_precision_cpu)},
+      {offsetof(M, experimental_conditional_code_motion)},
+      {offsetof(M, auto_mixed_precision_onednn_bfloat16)},
+      {offsetof(M, disable_tfg_optimizer)},
+      {offsetof(M, cpu_layout_conversion)},
+      {offsetof(M, optimizers)},
+      {offsetof(M, custom_optimizers), &OwningTableOf<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>::table},
+      {offsetof(M, inter_optimizer_verifier_config), &OwningTableOf<::tensorflow::wire::VerifierConfig>::table},
+      {offsetof(M, post_optimization_verifier_config), &OwningTableOf<::tensorflow::wire::VerifierConfig>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RewriterConfig>::table = describe_mutable<::tensorflow::wire::RewriterConfig>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>> {
   static constexpr std::string_view name = "tensorflow.RewriterConfig.CustomGraphOptimizer";
@@ -145,6 +213,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Rewrit
       MutableField<&M::name>,
       MutableField<&M::parameter_map>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer> {
+  using M = wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, parameter_map), &OwningTableOf<::tensorflow::wire::AttrValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>::table = describe_mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>();
 
 #pragma pop_macro("vector")
 

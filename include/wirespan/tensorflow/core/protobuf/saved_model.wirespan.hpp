@@ -37,7 +37,17 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedModel> {
   using Fields = Table<
       Field<1, "saved_model_schema_version", &M::saved_model_schema_version>,
       Field<2, "meta_graphs", &M::meta_graphs>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{315, 22, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedModel> {
+  using M = ::tensorflow::wire::SavedModel;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "saved_model_schema_version", FieldType::int64, Shape::implicit, offsetof(M, saved_model_schema_version)),
+      described(2, "meta_graphs", FieldType::message, Shape::repeated, offsetof(M, meta_graphs), {.message = &Schema<::tensorflow::wire::MetaGraphDef>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedModel>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -13,6 +13,7 @@
 #include "meta_graph.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedModel>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedModel> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedModel> {
   std::int64_t saved_model_schema_version{};
@@ -27,5 +28,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedM
       MutableField<&M::saved_model_schema_version>,
       MutableField<&M::meta_graphs>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedModel> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedModel>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, saved_model_schema_version)},
+      {offsetof(M, meta_graphs), &OwningTableOf<::tensorflow::wire::MetaGraphDef>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedModel>::table = describe_mutable<::tensorflow::wire::SavedModel>();
 
 #endif

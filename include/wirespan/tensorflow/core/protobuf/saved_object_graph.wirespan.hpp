@@ -198,7 +198,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedObjectGraph> {
   using Fields = Table<
       Field<1, "nodes", &M::nodes>,
       Field<2, "concrete_functions", &M::concrete_functions>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{132, 19, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedObject> {
@@ -221,7 +222,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedObject> {
       Field<15, "dependencies", &M::dependencies>,
       Field<16, "registered_saver", &M::registered_saver>>;
   static constexpr std::string_view reserved_names[] = {"attributes"};
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{125, 18, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedUserObject> {
@@ -231,6 +233,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedUserObject> {
       Field<1, "identifier", &M::identifier>,
       Field<2, "version", &M::version>,
       Field<3, "metadata", &M::metadata>>;
+  static constexpr detail::Reach reach{6, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedAsset> {
@@ -238,6 +242,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedAsset> {
   using M = ::tensorflow::wire::SavedAsset;
   using Fields = Table<
       Field<1, "asset_file_def_index", &M::asset_file_def_index>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedFunction> {
@@ -246,7 +252,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedFunction> {
   using Fields = Table<
       Field<1, "concrete_functions", &M::concrete_functions>,
       Field<2, "function_spec", &M::function_spec>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{76, 17, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CapturedTensor> {
@@ -255,6 +262,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CapturedTensor> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "concrete_function", &M::concrete_function>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedConcreteFunction> {
@@ -264,7 +273,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedConcreteFunction> {
       Field<2, "bound_inputs", &M::bound_inputs>,
       Field<3, "canonicalized_input_signature", &M::canonicalized_input_signature>,
       Field<4, "output_signature", &M::output_signature>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{73, 16, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedBareConcreteFunction> {
@@ -275,7 +285,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedBareConcreteFunctio
       Field<2, "argument_keywords", &M::argument_keywords>,
       Field<3, "allowed_positional_arguments", &M::allowed_positional_arguments>,
       Field<4, "function_spec", &M::function_spec>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{78, 17, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedConstant> {
@@ -283,6 +294,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedConstant> {
   using M = ::tensorflow::wire::SavedConstant;
   using Fields = Table<
       Field<1, "operation", &M::operation>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedVariable> {
@@ -297,6 +310,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedVariable> {
       Field<6, "name", &M::name>,
       Field<7, "device", &M::device>,
       Field<8, "experimental_distributed_variable_components", &M::experimental_distributed_variable_components>>;
+  static constexpr detail::Reach reach{12, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::FunctionSpec> {
@@ -307,7 +322,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::FunctionSpec> {
       Field<2, "is_method", &M::is_method>,
       Field<5, "input_signature", &M::input_signature>,
       Field<6, "jit_compile", &M::jit_compile>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{74, 16, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SavedResource> {
@@ -315,6 +331,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SavedResource> {
   using M = ::tensorflow::wire::SavedResource;
   using Fields = Table<
       Field<1, "device", &M::device>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SaveableObject> {
@@ -323,7 +341,159 @@ template <> struct wirespan::Schema<::tensorflow::wire::SaveableObject> {
   using Fields = Table<
       Field<2, "save_function", &M::save_function>,
       Field<3, "restore_function", &M::restore_function>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedObjectGraph> {
+  using M = ::tensorflow::wire::SavedObjectGraph;
+  static constexpr FieldDescriptor entry_2[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::SavedConcreteFunction>::descriptor})};
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "nodes", FieldType::message, Shape::repeated, offsetof(M, nodes), {.message = &Schema<::tensorflow::wire::SavedObject>::descriptor}),
+      described(2, "concrete_functions", FieldType::message, Shape::map, offsetof(M, concrete_functions), {.message = &entry_descriptor<entry_2>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedObjectGraph>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedObject> {
+  using M = ::tensorflow::wire::SavedObject;
+  static constexpr char oneof_0[] = "kind";
+  static constexpr FieldDescriptor entry_11[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::SaveableObject>::descriptor})};
+  static constexpr std::size_t count = 15;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "children", FieldType::message, Shape::repeated, offsetof(M, children), {.message = &Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>::descriptor}),
+      described(3, "slot_variables", FieldType::message, Shape::repeated, offsetof(M, slot_variables), {.message = &Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>::descriptor}),
+      described(4, "user_object", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::SavedUserObject>::descriptor, .oneof = oneof_0}),
+      described(5, "asset", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::SavedAsset>::descriptor, .oneof = oneof_0}),
+      described(6, "function", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::SavedFunction>::descriptor, .oneof = oneof_0}),
+      described(7, "variable", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::SavedVariable>::descriptor, .oneof = oneof_0}),
+      described(8, "bare_concrete_function", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::SavedBareConcreteFunction>::descriptor, .oneof = oneof_0}),
+      described(9, "constant", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::SavedConstant>::descriptor, .oneof = oneof_0}),
+      described(10, "resource", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::SavedResource>::descriptor, .oneof = oneof_0}),
+      described(11, "saveable_objects", FieldType::message, Shape::map, offsetof(M, saveable_objects), {.message = &entry_descriptor<entry_11>}),
+      described(12, "captured_tensor", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::CapturedTensor>::descriptor, .oneof = oneof_0}),
+      described(13, "registered_name", FieldType::string, Shape::implicit, offsetof(M, registered_name)),
+      described(14, "serialized_user_proto", FieldType::message, Shape::optional, offsetof(M, serialized_user_proto), {.message = &Schema<::google::protobuf::wire::Any>::descriptor}),
+      described(15, "dependencies", FieldType::message, Shape::repeated, offsetof(M, dependencies), {.message = &Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>::descriptor}),
+      described(16, "registered_saver", FieldType::string, Shape::implicit, offsetof(M, registered_saver))};
+  static constexpr std::uint32_t by_name[] = {
+      15, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 7, 0, 0, 0, 0, 14, 0, 0, 10, 0, 0, 0, 0, 0, 0, 12, 0, 0,
+      4, 8, 0, 0, 0, 0, 11, 0, 0, 0, 0, 0, 0, 13, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 5, 9, 6,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedObject>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedUserObject> {
+  using M = ::tensorflow::wire::SavedUserObject;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "identifier", FieldType::string, Shape::implicit, offsetof(M, identifier)),
+      described(2, "version", FieldType::message, Shape::optional, offsetof(M, version), {.message = &Schema<::tensorflow::wire::VersionDef>::descriptor}),
+      described(3, "metadata", FieldType::string, Shape::implicit, offsetof(M, metadata))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedUserObject>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedAsset> {
+  using M = ::tensorflow::wire::SavedAsset;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "asset_file_def_index", FieldType::int32, Shape::implicit, offsetof(M, asset_file_def_index))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedAsset>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedFunction> {
+  using M = ::tensorflow::wire::SavedFunction;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "concrete_functions", FieldType::string, Shape::repeated, offsetof(M, concrete_functions)),
+      described(2, "function_spec", FieldType::message, Shape::optional, offsetof(M, function_spec), {.message = &Schema<::tensorflow::wire::FunctionSpec>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedFunction>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CapturedTensor> {
+  using M = ::tensorflow::wire::CapturedTensor;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "concrete_function", FieldType::string, Shape::implicit, offsetof(M, concrete_function))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CapturedTensor>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedConcreteFunction> {
+  using M = ::tensorflow::wire::SavedConcreteFunction;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(2, "bound_inputs", FieldType::int32, Shape::repeated, offsetof(M, bound_inputs)),
+      described(3, "canonicalized_input_signature", FieldType::message, Shape::optional, offsetof(M, canonicalized_input_signature), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor}),
+      described(4, "output_signature", FieldType::message, Shape::optional, offsetof(M, output_signature), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedConcreteFunction>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedBareConcreteFunction> {
+  using M = ::tensorflow::wire::SavedBareConcreteFunction;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "concrete_function_name", FieldType::string, Shape::implicit, offsetof(M, concrete_function_name)),
+      described(2, "argument_keywords", FieldType::string, Shape::repeated, offsetof(M, argument_keywords)),
+      described(3, "allowed_positional_arguments", FieldType::int64, Shape::implicit, offsetof(M, allowed_positional_arguments)),
+      described(4, "function_spec", FieldType::message, Shape::optional, offsetof(M, function_spec), {.message = &Schema<::tensorflow::wire::FunctionSpec>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedBareConcreteFunction>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedConstant> {
+  using M = ::tensorflow::wire::SavedConstant;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "operation", FieldType::string, Shape::implicit, offsetof(M, operation))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedConstant>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedVariable> {
+  using M = ::tensorflow::wire::SavedVariable;
+  static constexpr std::size_t count = 8;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "dtype", FieldType::enumeration, Shape::implicit, offsetof(M, dtype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(2, "shape", FieldType::message, Shape::optional, offsetof(M, shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(3, "trainable", FieldType::boolean, Shape::implicit, offsetof(M, trainable)),
+      described(4, "synchronization", FieldType::enumeration, Shape::implicit, offsetof(M, synchronization), {.enumeration = &enum_descriptor<::tensorflow::wire::VariableSynchronization>}),
+      described(5, "aggregation", FieldType::enumeration, Shape::implicit, offsetof(M, aggregation), {.enumeration = &enum_descriptor<::tensorflow::wire::VariableAggregation>}),
+      described(6, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(7, "device", FieldType::string, Shape::implicit, offsetof(M, device)),
+      described(8, "experimental_distributed_variable_components", FieldType::message, Shape::repeated, offsetof(M, experimental_distributed_variable_components), {.message = &Schema<::tensorflow::wire::SavedVariable>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedVariable>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::FunctionSpec> {
+  using M = ::tensorflow::wire::FunctionSpec;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "fullargspec", FieldType::message, Shape::optional, offsetof(M, fullargspec), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor}),
+      described(2, "is_method", FieldType::boolean, Shape::implicit, offsetof(M, is_method)),
+      described(5, "input_signature", FieldType::message, Shape::optional, offsetof(M, input_signature), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor}),
+      described(6, "jit_compile", FieldType::enumeration, Shape::implicit, offsetof(M, jit_compile), {.enumeration = &enum_descriptor<::tensorflow::wire::FunctionSpec::JitCompile>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::FunctionSpec>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SavedResource> {
+  using M = ::tensorflow::wire::SavedResource;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "device", FieldType::string, Shape::implicit, offsetof(M, device))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SavedResource>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SaveableObject> {
+  using M = ::tensorflow::wire::SaveableObject;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(2, "save_function", FieldType::int32, Shape::implicit, offsetof(M, save_function)),
+      described(3, "restore_function", FieldType::int32, Shape::implicit, offsetof(M, restore_function))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SaveableObject>::descriptor = detail::describe_generated<M>();
 
 #pragma pop_macro("DEFAULT")
 

@@ -23,18 +23,31 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedObjectGraph>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedObjectGraph> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedObject>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedObject> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedUserObject>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedUserObject> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedAsset>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedAsset> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedFunction>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedFunction> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CapturedTensor>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CapturedTensor> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedConcreteFunction> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFunction>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedBareConcreteFunction> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedConstant>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedConstant> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedVariable>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedVariable> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::FunctionSpec>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FunctionSpec> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedResource>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SavedResource> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SaveableObject>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SaveableObject> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedObjectGraph> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::SavedObject>> nodes{};
@@ -43,6 +56,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedObjectGraph> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedObject> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedObject> WIRESPAN_self{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>> children{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>> slot_variables{};
   struct Kind {
@@ -70,6 +84,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedObject> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedUserObject> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedUserObject> WIRESPAN_self{};
   std::string identifier{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::VersionDef>> version{};
   std::string metadata{};
@@ -82,18 +97,21 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedAsset> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedFunction> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedFunction> WIRESPAN_self{};
   std::vector<std::string> concrete_functions{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FunctionSpec>> function_spec{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedFunction>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CapturedTensor> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CapturedTensor> WIRESPAN_self{};
   std::string name{};
   std::string concrete_function{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CapturedTensor>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedConcreteFunction> WIRESPAN_self{};
   std::vector<std::int32_t> bound_inputs{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::StructuredValue>> canonicalized_input_signature{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::StructuredValue>> output_signature{};
@@ -101,6 +119,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction> 
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFunction> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedBareConcreteFunction> WIRESPAN_self{};
   std::string concrete_function_name{};
   std::vector<std::string> argument_keywords{};
   std::int64_t allowed_positional_arguments{};
@@ -109,6 +128,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFuncti
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedConstant> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedConstant> WIRESPAN_self{};
   std::string operation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedConstant>> unknown_fields{};
 };
@@ -135,6 +155,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::FunctionSpec> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedResource> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedResource> WIRESPAN_self{};
   std::string device{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedResource>> unknown_fields{};
 };
@@ -152,6 +173,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedO
       MutableField<&M::nodes>,
       MutableField<&M::concrete_functions>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedObjectGraph> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedObjectGraph>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, nodes), &OwningTableOf<::tensorflow::wire::SavedObject>::table},
+      {offsetof(M, concrete_functions), &OwningTableOf<::tensorflow::wire::SavedConcreteFunction>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedObjectGraph>::table = describe_mutable<::tensorflow::wire::SavedObjectGraph>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedObject>> {
   static constexpr std::string_view name = "tensorflow.SavedObject";
@@ -173,6 +203,28 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedO
       MutableField<&M::dependencies>,
       MutableField<&M::registered_saver>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedObject> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedObject>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, children), &OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>::table},
+      {offsetof(M, slot_variables), &OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::SavedUserObject>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::SavedAsset>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::SavedFunction>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::SavedVariable>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::SavedBareConcreteFunction>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::SavedConstant>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::SavedResource>::table},
+      {offsetof(M, saveable_objects), &OwningTableOf<::tensorflow::wire::SaveableObject>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::CapturedTensor>::table},
+      {offsetof(M, registered_name)},
+      {offsetof(M, serialized_user_proto), &OwningTableOf<::google::protobuf::wire::Any>::table},
+      {offsetof(M, dependencies), &OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>::table},
+      {offsetof(M, registered_saver)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedObject>::table = describe_mutable<::tensorflow::wire::SavedObject>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedUserObject>> {
   static constexpr std::string_view name = "tensorflow.SavedUserObject";
@@ -182,6 +234,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedU
       MutableField<&M::version>,
       MutableField<&M::metadata>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedUserObject> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedUserObject>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, identifier)},
+      {offsetof(M, version), &OwningTableOf<::tensorflow::wire::VersionDef>::table},
+      {offsetof(M, metadata)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedUserObject>::table = describe_mutable<::tensorflow::wire::SavedUserObject>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedAsset>> {
   static constexpr std::string_view name = "tensorflow.SavedAsset";
@@ -189,6 +251,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedA
   using Fields = Table<
       MutableField<&M::asset_file_def_index>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedAsset> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedAsset>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, asset_file_def_index)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedAsset>::table = describe_mutable<::tensorflow::wire::SavedAsset>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedFunction>> {
   static constexpr std::string_view name = "tensorflow.SavedFunction";
@@ -197,6 +267,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedF
       MutableField<&M::concrete_functions>,
       MutableField<&M::function_spec>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedFunction> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedFunction>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, concrete_functions)},
+      {offsetof(M, function_spec), &OwningTableOf<::tensorflow::wire::FunctionSpec>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedFunction>::table = describe_mutable<::tensorflow::wire::SavedFunction>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CapturedTensor>> {
   static constexpr std::string_view name = "tensorflow.CapturedTensor";
@@ -205,6 +284,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Captur
       MutableField<&M::name>,
       MutableField<&M::concrete_function>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CapturedTensor> {
+  using M = wirespan::Mutable<::tensorflow::wire::CapturedTensor>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, concrete_function)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CapturedTensor>::table = describe_mutable<::tensorflow::wire::CapturedTensor>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction>> {
   static constexpr std::string_view name = "tensorflow.SavedConcreteFunction";
@@ -214,6 +302,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedC
       MutableField<&M::canonicalized_input_signature>,
       MutableField<&M::output_signature>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedConcreteFunction> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, bound_inputs), vector_of<std::int32_t>},
+      {offsetof(M, canonicalized_input_signature), &OwningTableOf<::tensorflow::wire::StructuredValue>::table},
+      {offsetof(M, output_signature), &OwningTableOf<::tensorflow::wire::StructuredValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedConcreteFunction>::table = describe_mutable<::tensorflow::wire::SavedConcreteFunction>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFunction>> {
   static constexpr std::string_view name = "tensorflow.SavedBareConcreteFunction";
@@ -224,6 +322,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedB
       MutableField<&M::allowed_positional_arguments>,
       MutableField<&M::function_spec>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedBareConcreteFunction> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFunction>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, concrete_function_name)},
+      {offsetof(M, argument_keywords)},
+      {offsetof(M, allowed_positional_arguments)},
+      {offsetof(M, function_spec), &OwningTableOf<::tensorflow::wire::FunctionSpec>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedBareConcreteFunction>::table = describe_mutable<::tensorflow::wire::SavedBareConcreteFunction>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedConstant>> {
   static constexpr std::string_view name = "tensorflow.SavedConstant";
@@ -231,6 +340,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedC
   using Fields = Table<
       MutableField<&M::operation>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedConstant> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedConstant>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, operation)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedConstant>::table = describe_mutable<::tensorflow::wire::SavedConstant>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedVariable>> {
   static constexpr std::string_view name = "tensorflow.SavedVariable";
@@ -245,6 +362,21 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedV
       MutableField<&M::device>,
       MutableField<&M::experimental_distributed_variable_components>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedVariable> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedVariable>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, dtype)},
+      {offsetof(M, shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, trainable)},
+      {offsetof(M, synchronization)},
+      {offsetof(M, aggregation)},
+      {offsetof(M, name)},
+      {offsetof(M, device)},
+      {offsetof(M, experimental_distributed_variable_components), &OwningTableOf<::tensorflow::wire::SavedVariable>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedVariable>::table = describe_mutable<::tensorflow::wire::SavedVariable>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FunctionSpec>> {
   static constexpr std::string_view name = "tensorflow.FunctionSpec";
@@ -255,6 +387,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Functi
       MutableField<&M::input_signature>,
       MutableField<&M::jit_compile>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FunctionSpec> {
+  using M = wirespan::Mutable<::tensorflow::wire::FunctionSpec>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, fullargspec), &OwningTableOf<::tensorflow::wire::StructuredValue>::table},
+      {offsetof(M, is_method)},
+      {offsetof(M, input_signature), &OwningTableOf<::tensorflow::wire::StructuredValue>::table},
+      {offsetof(M, jit_compile)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FunctionSpec>::table = describe_mutable<::tensorflow::wire::FunctionSpec>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedResource>> {
   static constexpr std::string_view name = "tensorflow.SavedResource";
@@ -262,6 +405,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedR
   using Fields = Table<
       MutableField<&M::device>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedResource> {
+  using M = wirespan::Mutable<::tensorflow::wire::SavedResource>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, device)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedResource>::table = describe_mutable<::tensorflow::wire::SavedResource>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SaveableObject>> {
   static constexpr std::string_view name = "tensorflow.SaveableObject";
@@ -270,6 +421,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Saveab
       MutableField<&M::save_function>,
       MutableField<&M::restore_function>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SaveableObject> {
+  using M = wirespan::Mutable<::tensorflow::wire::SaveableObject>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, save_function)},
+      {offsetof(M, restore_function)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SaveableObject>::table = describe_mutable<::tensorflow::wire::SaveableObject>();
 
 #pragma pop_macro("vector")
 

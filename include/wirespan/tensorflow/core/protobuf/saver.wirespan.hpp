@@ -65,6 +65,22 @@ template <> struct wirespan::Schema<::tensorflow::wire::SaverDef> {
       Field<5, "sharded", &M::sharded>,
       Field<6, "keep_checkpoint_every_n_hours", &M::keep_checkpoint_every_n_hours>,
       Field<7, "version", &M::version>>;
+  static constexpr detail::Reach reach{7, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SaverDef> {
+  using M = ::tensorflow::wire::SaverDef;
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "filename_tensor_name", FieldType::string, Shape::implicit, offsetof(M, filename_tensor_name)),
+      described(2, "save_tensor_name", FieldType::string, Shape::implicit, offsetof(M, save_tensor_name)),
+      described(3, "restore_op_name", FieldType::string, Shape::implicit, offsetof(M, restore_op_name)),
+      described(4, "max_to_keep", FieldType::int32, Shape::implicit, offsetof(M, max_to_keep)),
+      described(5, "sharded", FieldType::boolean, Shape::implicit, offsetof(M, sharded)),
+      described(6, "keep_checkpoint_every_n_hours", FieldType::float32, Shape::implicit, offsetof(M, keep_checkpoint_every_n_hours)),
+      described(7, "version", FieldType::enumeration, Shape::implicit, offsetof(M, version), {.enumeration = &enum_descriptor<::tensorflow::wire::SaverDef::CheckpointFormatVersion>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SaverDef>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,8 +12,10 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SaverDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SaverDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SaverDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SaverDef> WIRESPAN_self{};
   std::string filename_tensor_name{};
   std::string save_tensor_name{};
   std::string restore_op_name{};
@@ -36,5 +38,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SaverD
       MutableField<&M::keep_checkpoint_every_n_hours>,
       MutableField<&M::version>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SaverDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::SaverDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, filename_tensor_name)},
+      {offsetof(M, save_tensor_name)},
+      {offsetof(M, restore_op_name)},
+      {offsetof(M, max_to_keep)},
+      {offsetof(M, sharded)},
+      {offsetof(M, keep_checkpoint_every_n_hours)},
+      {offsetof(M, version)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SaverDef>::table = describe_mutable<::tensorflow::wire::SaverDef>();
 
 #endif

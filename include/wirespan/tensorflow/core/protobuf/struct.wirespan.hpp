@@ -178,6 +178,12 @@ template <> struct wirespan::Schema<::tensorflow::wire::TypeSpecProto::TypeSpecC
       {"REGISTERED_TYPE_SPEC", 12},
       {"EXTENSION_TYPE_SPEC", 13},
   };
+  static constexpr std::uint32_t by_name[] = {
+      13, 0, 0, 0, 1, 3, 0, 0, 0, 0, 0, 8, 2, 10, 12, 0, 0, 0, 4, 0, 7, 0, 0, 0, 0, 9, 0, 6, 11, 0, 0, 5,
+  };
+  static constexpr std::uint32_t by_number[] = {
+      1, 13, 6, 0, 0, 11, 0, 3, 0, 0, 8, 0, 0, 12, 0, 5, 0, 10, 0, 2, 0, 0, 7, 0, 0, 0, 0, 4, 0, 0, 9, 0,
+  };
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::StructuredValue> {
@@ -200,13 +206,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::StructuredValue> {
       OneofField<54, "named_tuple_value", "kind", &M::kind, &M::Kind::named_tuple_value>,
       OneofField<55, "tensor_value", "kind", &M::kind, &M::Kind::tensor_value>,
       OneofField<56, "numpy_value", "kind", &M::kind, &M::Kind::numpy_value>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{70, 15, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::NoneValue> {
   static constexpr std::string_view name = "tensorflow.NoneValue";
   using M = ::tensorflow::wire::NoneValue;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ListValue> {
@@ -214,7 +223,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::ListValue> {
   using M = ::tensorflow::wire::ListValue;
   using Fields = Table<
       Field<1, "values", &M::values>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{70, 15, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TupleValue> {
@@ -222,7 +232,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TupleValue> {
   using M = ::tensorflow::wire::TupleValue;
   using Fields = Table<
       Field<1, "values", &M::values>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{70, 15, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DictValue> {
@@ -230,7 +241,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::DictValue> {
   using M = ::tensorflow::wire::DictValue;
   using Fields = Table<
       Field<1, "fields", &M::fields>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{70, 15, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::PairValue> {
@@ -239,7 +251,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::PairValue> {
   using Fields = Table<
       Field<1, "key", &M::key>,
       Field<2, "value", &M::value>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{70, 15, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::NamedTupleValue> {
@@ -248,7 +261,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::NamedTupleValue> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "values", &M::values>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{70, 15, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TensorSpecProto> {
@@ -258,6 +272,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TensorSpecProto> {
       Field<1, "name", &M::name>,
       Field<2, "shape", &M::shape>,
       Field<3, "dtype", &M::dtype>>;
+  static constexpr detail::Reach reach{7, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::BoundedTensorSpecProto> {
@@ -269,6 +285,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::BoundedTensorSpecProto> 
       Field<3, "dtype", &M::dtype>,
       Field<4, "minimum", &M::minimum>,
       Field<5, "maximum", &M::maximum>>;
+  static constexpr detail::Reach reach{38, 7, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TypeSpecProto> {
@@ -279,7 +297,121 @@ template <> struct wirespan::Schema<::tensorflow::wire::TypeSpecProto> {
       Field<2, "type_state", &M::type_state>,
       Field<3, "type_spec_class_name", &M::type_spec_class_name>,
       Field<4, "num_flat_components", &M::num_flat_components>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{70, 15, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::StructuredValue> {
+  using M = ::tensorflow::wire::StructuredValue;
+  static constexpr char oneof_0[] = "kind";
+  static constexpr std::size_t count = 16;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "none_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::NoneValue>::descriptor, .oneof = oneof_0}),
+      described(11, "float64_value", FieldType::float64, Shape::oneof, offsetof(M, kind), {.oneof = oneof_0}),
+      described(12, "int64_value", FieldType::sint64, Shape::oneof, offsetof(M, kind), {.rules = Rule::zigzag, .oneof = oneof_0}),
+      described(13, "string_value", FieldType::string, Shape::oneof, offsetof(M, kind), {.oneof = oneof_0}),
+      described(14, "bool_value", FieldType::boolean, Shape::oneof, offsetof(M, kind), {.oneof = oneof_0}),
+      described(31, "tensor_shape_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor, .oneof = oneof_0}),
+      described(32, "tensor_dtype_value", FieldType::enumeration, Shape::oneof, offsetof(M, kind), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>, .oneof = oneof_0}),
+      described(33, "tensor_spec_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::TensorSpecProto>::descriptor, .oneof = oneof_0}),
+      described(34, "type_spec_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::TypeSpecProto>::descriptor, .oneof = oneof_0}),
+      described(35, "bounded_tensor_spec_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::BoundedTensorSpecProto>::descriptor, .oneof = oneof_0}),
+      described(51, "list_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::ListValue>::descriptor, .oneof = oneof_0}),
+      described(52, "tuple_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::TupleValue>::descriptor, .oneof = oneof_0}),
+      described(53, "dict_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::DictValue>::descriptor, .oneof = oneof_0}),
+      described(54, "named_tuple_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::NamedTupleValue>::descriptor, .oneof = oneof_0}),
+      described(55, "tensor_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor, .oneof = oneof_0}),
+      described(56, "numpy_value", FieldType::message, Shape::oneof, offsetof(M, kind), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor, .oneof = oneof_0})};
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 12, 0, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 15, 0, 0, 0, 3, 6, 0, 0, 0, 0, 0, 0, 0,
+      0, 14, 0, 0, 8, 10, 0, 7, 2, 0, 0, 9, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 13, 0, 0, 0, 11, 0, 1, 16, 0, 0,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::StructuredValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::NoneValue> {
+  using M = ::tensorflow::wire::NoneValue;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::NoneValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ListValue> {
+  using M = ::tensorflow::wire::ListValue;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "values", FieldType::message, Shape::repeated, offsetof(M, values), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ListValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TupleValue> {
+  using M = ::tensorflow::wire::TupleValue;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "values", FieldType::message, Shape::repeated, offsetof(M, values), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TupleValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DictValue> {
+  using M = ::tensorflow::wire::DictValue;
+  static constexpr FieldDescriptor entry_1[] = {
+      described(1, "key", FieldType::string, Shape::implicit, 0),
+      described(2, "value", FieldType::message, Shape::optional, after_key(FieldType::string, FieldType::message), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor})};
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "fields", FieldType::message, Shape::map, offsetof(M, fields), {.message = &entry_descriptor<entry_1>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DictValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::PairValue> {
+  using M = ::tensorflow::wire::PairValue;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "key", FieldType::string, Shape::implicit, offsetof(M, key)),
+      described(2, "value", FieldType::message, Shape::optional, offsetof(M, value), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::PairValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::NamedTupleValue> {
+  using M = ::tensorflow::wire::NamedTupleValue;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "values", FieldType::message, Shape::repeated, offsetof(M, values), {.message = &Schema<::tensorflow::wire::PairValue>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::NamedTupleValue>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TensorSpecProto> {
+  using M = ::tensorflow::wire::TensorSpecProto;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "shape", FieldType::message, Shape::optional, offsetof(M, shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(3, "dtype", FieldType::enumeration, Shape::implicit, offsetof(M, dtype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TensorSpecProto>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::BoundedTensorSpecProto> {
+  using M = ::tensorflow::wire::BoundedTensorSpecProto;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "shape", FieldType::message, Shape::optional, offsetof(M, shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(3, "dtype", FieldType::enumeration, Shape::implicit, offsetof(M, dtype), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(4, "minimum", FieldType::message, Shape::optional, offsetof(M, minimum), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor}),
+      described(5, "maximum", FieldType::message, Shape::optional, offsetof(M, maximum), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::BoundedTensorSpecProto>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TypeSpecProto> {
+  using M = ::tensorflow::wire::TypeSpecProto;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "type_spec_class", FieldType::enumeration, Shape::implicit, offsetof(M, type_spec_class), {.enumeration = &enum_descriptor<::tensorflow::wire::TypeSpecProto::TypeSpecClass>}),
+      described(2, "type_state", FieldType::message, Shape::optional, offsetof(M, type_state), {.message = &Schema<::tensorflow::wire::StructuredValue>::descriptor}),
+      described(3, "type_spec_class_name", FieldType::string, Shape::implicit, offsetof(M, type_spec_class_name)),
+      described(4, "num_flat_components", FieldType::int32, Shape::implicit, offsetof(M, num_flat_components))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TypeSpecProto>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -15,15 +15,25 @@
 #include "../framework/types.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::StructuredValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::StructuredValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::NoneValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NoneValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ListValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ListValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TupleValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TupleValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DictValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DictValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::PairValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::PairValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::NamedTupleValue>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NamedTupleValue> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorSpecProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TensorSpecProto> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::BoundedTensorSpecProto> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TypeSpecProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TypeSpecProto> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::StructuredValue> {
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::StructuredValue> WIRESPAN_self{};
@@ -91,6 +101,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NamedTupleValue> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorSpecProto> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorSpecProto> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorShapeProto>> shape{};
   ::tensorflow::wire::DataType dtype{};
@@ -98,6 +109,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorSpecProto> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::BoundedTensorSpecProto> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorShapeProto>> shape{};
   ::tensorflow::wire::DataType dtype{};
@@ -136,12 +148,42 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Struct
       MutableField<&M::kind, &M::Kind::tensor_value>,
       MutableField<&M::kind, &M::Kind::numpy_value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::StructuredValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::StructuredValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::NoneValue>::table},
+      {offsetof(M, kind)},
+      {offsetof(M, kind)},
+      {offsetof(M, kind)},
+      {offsetof(M, kind)},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, kind)},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::TensorSpecProto>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::TypeSpecProto>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::BoundedTensorSpecProto>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::ListValue>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::TupleValue>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::DictValue>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::NamedTupleValue>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::TensorProto>::table},
+      {offsetof(M, kind), &OwningTableOf<::tensorflow::wire::TensorProto>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::StructuredValue>::table = describe_mutable<::tensorflow::wire::StructuredValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NoneValue>> {
   static constexpr std::string_view name = "tensorflow.NoneValue";
   using M = wirespan::Mutable<::tensorflow::wire::NoneValue>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NoneValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::NoneValue>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NoneValue>::table = describe_mutable<::tensorflow::wire::NoneValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ListValue>> {
   static constexpr std::string_view name = "tensorflow.ListValue";
@@ -149,6 +191,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ListVa
   using Fields = Table<
       MutableField<&M::values>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ListValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::ListValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, values), &OwningTableOf<::tensorflow::wire::StructuredValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ListValue>::table = describe_mutable<::tensorflow::wire::ListValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TupleValue>> {
   static constexpr std::string_view name = "tensorflow.TupleValue";
@@ -156,6 +206,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TupleV
   using Fields = Table<
       MutableField<&M::values>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TupleValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::TupleValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, values), &OwningTableOf<::tensorflow::wire::StructuredValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TupleValue>::table = describe_mutable<::tensorflow::wire::TupleValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DictValue>> {
   static constexpr std::string_view name = "tensorflow.DictValue";
@@ -163,6 +221,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DictVa
   using Fields = Table<
       MutableField<&M::fields>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DictValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::DictValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, fields), &OwningTableOf<::tensorflow::wire::StructuredValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DictValue>::table = describe_mutable<::tensorflow::wire::DictValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::PairValue>> {
   static constexpr std::string_view name = "tensorflow.PairValue";
@@ -171,6 +237,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::PairVa
       MutableField<&M::key>,
       MutableField<&M::value>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::PairValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::PairValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, key)},
+      {offsetof(M, value), &OwningTableOf<::tensorflow::wire::StructuredValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::PairValue>::table = describe_mutable<::tensorflow::wire::PairValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NamedTupleValue>> {
   static constexpr std::string_view name = "tensorflow.NamedTupleValue";
@@ -179,6 +254,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NamedT
       MutableField<&M::name>,
       MutableField<&M::values>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NamedTupleValue> {
+  using M = wirespan::Mutable<::tensorflow::wire::NamedTupleValue>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, values), &OwningTableOf<::tensorflow::wire::PairValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NamedTupleValue>::table = describe_mutable<::tensorflow::wire::NamedTupleValue>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorSpecProto>> {
   static constexpr std::string_view name = "tensorflow.TensorSpecProto";
@@ -188,6 +272,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tensor
       MutableField<&M::shape>,
       MutableField<&M::dtype>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorSpecProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::TensorSpecProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, dtype)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorSpecProto>::table = describe_mutable<::tensorflow::wire::TensorSpecProto>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto>> {
   static constexpr std::string_view name = "tensorflow.BoundedTensorSpecProto";
@@ -199,6 +293,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Bounde
       MutableField<&M::minimum>,
       MutableField<&M::maximum>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::BoundedTensorSpecProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, dtype)},
+      {offsetof(M, minimum), &OwningTableOf<::tensorflow::wire::TensorProto>::table},
+      {offsetof(M, maximum), &OwningTableOf<::tensorflow::wire::TensorProto>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::BoundedTensorSpecProto>::table = describe_mutable<::tensorflow::wire::BoundedTensorSpecProto>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TypeSpecProto>> {
   static constexpr std::string_view name = "tensorflow.TypeSpecProto";
@@ -209,5 +315,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TypeSp
       MutableField<&M::type_spec_class_name>,
       MutableField<&M::num_flat_components>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TypeSpecProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::TypeSpecProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, type_spec_class)},
+      {offsetof(M, type_state), &OwningTableOf<::tensorflow::wire::StructuredValue>::table},
+      {offsetof(M, type_spec_class_name)},
+      {offsetof(M, num_flat_components)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = true;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TypeSpecProto>::table = describe_mutable<::tensorflow::wire::TypeSpecProto>();
 
 #endif

@@ -53,7 +53,23 @@ template <> struct wirespan::Schema<::tensorflow::wire::ServerDef> {
       Field<6, "port", &M::port>,
       Field<7, "cluster_device_filters", &M::cluster_device_filters>,
       Field<8, "replica", &M::replica>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{242, 16, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ServerDef> {
+  using M = ::tensorflow::wire::ServerDef;
+  static constexpr std::size_t count = 8;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "cluster", FieldType::message, Shape::optional, offsetof(M, cluster), {.message = &Schema<::tensorflow::wire::ClusterDef>::descriptor}),
+      described(2, "job_name", FieldType::string, Shape::implicit, offsetof(M, job_name)),
+      described(3, "task_index", FieldType::int32, Shape::implicit, offsetof(M, task_index)),
+      described(4, "default_session_config", FieldType::message, Shape::optional, offsetof(M, default_session_config), {.message = &Schema<::tensorflow::wire::ConfigProto>::descriptor}),
+      described(5, "protocol", FieldType::string, Shape::implicit, offsetof(M, protocol)),
+      described(6, "port", FieldType::int32, Shape::implicit, offsetof(M, port)),
+      described(7, "cluster_device_filters", FieldType::message, Shape::optional, offsetof(M, cluster_device_filters), {.message = &Schema<::tensorflow::wire::ClusterDeviceFilters>::descriptor}),
+      described(8, "replica", FieldType::int32, Shape::implicit, offsetof(M, replica))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ServerDef>::descriptor = detail::describe_generated<M>();
 
 #endif

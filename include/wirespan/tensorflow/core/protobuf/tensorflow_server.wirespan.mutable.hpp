@@ -15,8 +15,10 @@
 #include "device_filters.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ServerDef>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ServerDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ServerDef> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ServerDef> WIRESPAN_self{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::ClusterDef>> cluster{};
   std::string job_name{};
   std::int32_t task_index{};
@@ -41,5 +43,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Server
       MutableField<&M::cluster_device_filters>,
       MutableField<&M::replica>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ServerDef> {
+  using M = wirespan::Mutable<::tensorflow::wire::ServerDef>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, cluster), &OwningTableOf<::tensorflow::wire::ClusterDef>::table},
+      {offsetof(M, job_name)},
+      {offsetof(M, task_index)},
+      {offsetof(M, default_session_config), &OwningTableOf<::tensorflow::wire::ConfigProto>::table},
+      {offsetof(M, protocol)},
+      {offsetof(M, port)},
+      {offsetof(M, cluster_device_filters), &OwningTableOf<::tensorflow::wire::ClusterDeviceFilters>::table},
+      {offsetof(M, replica)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ServerDef>::table = describe_mutable<::tensorflow::wire::ServerDef>();
 
 #endif

@@ -83,6 +83,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph> {
   using M = ::tensorflow::wire::TrackableObjectGraph;
   using Fields = Table<
       Field<1, "nodes", &M::nodes>>;
+  static constexpr detail::Reach reach{17, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject> {
@@ -94,6 +96,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::Tr
       Field<3, "slot_variables", &M::slot_variables>,
       Field<4, "registered_saver", &M::registered_saver>,
       Field<5, "has_checkpoint_values", &M::has_checkpoint_values>>;
+  static constexpr detail::Reach reach{16, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference> {
@@ -102,6 +106,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::Tr
   using Fields = Table<
       Field<1, "node_id", &M::node_id>,
       Field<2, "local_name", &M::local_name>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor> {
@@ -112,6 +118,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::Tr
       Field<2, "full_name", &M::full_name>,
       Field<3, "checkpoint_key", &M::checkpoint_key>>;
   static constexpr std::string_view reserved_names[] = {"optional_restore"};
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference> {
@@ -121,6 +129,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::Tr
       Field<1, "original_variable_node_id", &M::original_variable_node_id>,
       Field<2, "slot_name", &M::slot_name>,
       Field<3, "slot_variable_node_id", &M::slot_variable_node_id>>;
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RegisteredSaver> {
@@ -129,6 +139,66 @@ template <> struct wirespan::Schema<::tensorflow::wire::RegisteredSaver> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "object_name", &M::object_name>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TrackableObjectGraph> {
+  using M = ::tensorflow::wire::TrackableObjectGraph;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "nodes", FieldType::message, Shape::repeated, offsetof(M, nodes), {.message = &Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TrackableObjectGraph>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject> {
+  using M = ::tensorflow::wire::TrackableObjectGraph::TrackableObject;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "children", FieldType::message, Shape::repeated, offsetof(M, children), {.message = &Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>::descriptor}),
+      described(2, "attributes", FieldType::message, Shape::repeated, offsetof(M, attributes), {.message = &Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>::descriptor}),
+      described(3, "slot_variables", FieldType::message, Shape::repeated, offsetof(M, slot_variables), {.message = &Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>::descriptor}),
+      described(4, "registered_saver", FieldType::message, Shape::optional, offsetof(M, registered_saver), {.message = &Schema<::tensorflow::wire::RegisteredSaver>::descriptor}),
+      described(5, "has_checkpoint_values", FieldType::message, Shape::optional, offsetof(M, has_checkpoint_values), {.message = &Schema<::google::protobuf::wire::BoolValue>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference> {
+  using M = ::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "node_id", FieldType::int32, Shape::implicit, offsetof(M, node_id)),
+      described(2, "local_name", FieldType::string, Shape::implicit, offsetof(M, local_name))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor> {
+  using M = ::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "full_name", FieldType::string, Shape::implicit, offsetof(M, full_name)),
+      described(3, "checkpoint_key", FieldType::string, Shape::implicit, offsetof(M, checkpoint_key))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference> {
+  using M = ::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "original_variable_node_id", FieldType::int32, Shape::implicit, offsetof(M, original_variable_node_id)),
+      described(2, "slot_name", FieldType::string, Shape::implicit, offsetof(M, slot_name)),
+      described(3, "slot_variable_node_id", FieldType::int32, Shape::implicit, offsetof(M, slot_variable_node_id))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RegisteredSaver> {
+  using M = ::tensorflow::wire::RegisteredSaver;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "object_name", FieldType::string, Shape::implicit, offsetof(M, object_name))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RegisteredSaver>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -13,11 +13,17 @@
 #include "../../../google/protobuf/wrappers.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredSaver>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RegisteredSaver> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject>> nodes{};
@@ -34,12 +40,14 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::T
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference> WIRESPAN_self{};
   std::int32_t node_id{};
   std::string local_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor> WIRESPAN_self{};
   std::string name{};
   std::string full_name{};
   std::string checkpoint_key{};
@@ -47,6 +55,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::T
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference> WIRESPAN_self{};
   std::int32_t original_variable_node_id{};
   std::string slot_name{};
   std::int32_t slot_variable_node_id{};
@@ -54,6 +63,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::T
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredSaver> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RegisteredSaver> WIRESPAN_self{};
   std::string name{};
   std::string object_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisteredSaver>> unknown_fields{};
@@ -65,6 +75,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tracka
   using Fields = Table<
       MutableField<&M::nodes>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TrackableObjectGraph> {
+  using M = wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, nodes), &OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph>::table = describe_mutable<::tensorflow::wire::TrackableObjectGraph>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject>> {
   static constexpr std::string_view name = "tensorflow.TrackableObjectGraph.TrackableObject";
@@ -76,6 +94,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tracka
       MutableField<&M::registered_saver>,
       MutableField<&M::has_checkpoint_values>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject> {
+  using M = wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, children), &OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>::table},
+      {offsetof(M, attributes), &OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>::table},
+      {offsetof(M, slot_variables), &OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>::table},
+      {offsetof(M, registered_saver), &OwningTableOf<::tensorflow::wire::RegisteredSaver>::table},
+      {offsetof(M, has_checkpoint_values), &OwningTableOf<::google::protobuf::wire::BoolValue>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject>::table = describe_mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>> {
   static constexpr std::string_view name = "tensorflow.TrackableObjectGraph.TrackableObject.ObjectReference";
@@ -84,6 +114,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tracka
       MutableField<&M::node_id>,
       MutableField<&M::local_name>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference> {
+  using M = wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, node_id)},
+      {offsetof(M, local_name)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>::table = describe_mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>> {
   static constexpr std::string_view name = "tensorflow.TrackableObjectGraph.TrackableObject.SerializedTensor";
@@ -93,6 +132,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tracka
       MutableField<&M::full_name>,
       MutableField<&M::checkpoint_key>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor> {
+  using M = wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, full_name)},
+      {offsetof(M, checkpoint_key)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>::table = describe_mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>> {
   static constexpr std::string_view name = "tensorflow.TrackableObjectGraph.TrackableObject.SlotVariableReference";
@@ -102,6 +151,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tracka
       MutableField<&M::slot_name>,
       MutableField<&M::slot_variable_node_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference> {
+  using M = wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, original_variable_node_id)},
+      {offsetof(M, slot_name)},
+      {offsetof(M, slot_variable_node_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>::table = describe_mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RegisteredSaver>> {
   static constexpr std::string_view name = "tensorflow.RegisteredSaver";
@@ -110,5 +169,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Regist
       MutableField<&M::name>,
       MutableField<&M::object_name>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RegisteredSaver> {
+  using M = wirespan::Mutable<::tensorflow::wire::RegisteredSaver>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, object_name)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RegisteredSaver>::table = describe_mutable<::tensorflow::wire::RegisteredSaver>();
 
 #endif

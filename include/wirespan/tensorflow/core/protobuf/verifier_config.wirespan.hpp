@@ -59,7 +59,18 @@ template <> struct wirespan::Schema<::tensorflow::wire::VerifierConfig> {
   using Fields = Table<
       Field<1, "verification_timeout_in_ms", &M::verification_timeout_in_ms>,
       Field<2, "structure_verifier", &M::structure_verifier>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::VerifierConfig> {
+  using M = ::tensorflow::wire::VerifierConfig;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "verification_timeout_in_ms", FieldType::int64, Shape::implicit, offsetof(M, verification_timeout_in_ms)),
+      described(2, "structure_verifier", FieldType::enumeration, Shape::implicit, offsetof(M, structure_verifier), {.enumeration = &enum_descriptor<::tensorflow::wire::VerifierConfig::Toggle>})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::VerifierConfig>::descriptor = detail::describe_generated<M>();
 
 #pragma pop_macro("DEFAULT")
 

@@ -12,6 +12,7 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::VerifierConfig>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::VerifierConfig> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::VerifierConfig> {
   std::int64_t verification_timeout_in_ms{};
@@ -26,5 +27,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Verifi
       MutableField<&M::verification_timeout_in_ms>,
       MutableField<&M::structure_verifier>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::VerifierConfig> {
+  using M = wirespan::Mutable<::tensorflow::wire::VerifierConfig>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, verification_timeout_in_ms)},
+      {offsetof(M, structure_verifier)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::VerifierConfig>::table = describe_mutable<::tensorflow::wire::VerifierConfig>();
 
 #endif

@@ -348,6 +348,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GetStatusRequest> {
   static constexpr std::string_view name = "tensorflow.GetStatusRequest";
   using M = ::tensorflow::wire::GetStatusRequest;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GetStatusResponse> {
@@ -355,6 +357,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GetStatusResponse> {
   using M = ::tensorflow::wire::GetStatusResponse;
   using Fields = Table<
       Field<1, "device_attributes", &M::device_attributes>>;
+  static constexpr detail::Reach reach{15, 5, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CreateWorkerSessionRequest> {
@@ -367,13 +371,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::CreateWorkerSessionReque
       Field<4, "cluster_device_attributes", &M::cluster_device_attributes>,
       Field<5, "master_task", &M::master_task>,
       Field<6, "master_incarnation", &M::master_incarnation>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{262, 17, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CreateWorkerSessionResponse> {
   static constexpr std::string_view name = "tensorflow.CreateWorkerSessionResponse";
   using M = ::tensorflow::wire::CreateWorkerSessionResponse;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DeleteWorkerSessionRequest> {
@@ -381,12 +388,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::DeleteWorkerSessionReque
   using M = ::tensorflow::wire::DeleteWorkerSessionRequest;
   using Fields = Table<
       Field<1, "session_handle", &M::session_handle>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DeleteWorkerSessionResponse> {
   static constexpr std::string_view name = "tensorflow.DeleteWorkerSessionResponse";
   using M = ::tensorflow::wire::DeleteWorkerSessionResponse;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RegisterGraphRequest> {
@@ -401,7 +412,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RegisterGraphRequest> {
       Field<6, "create_worker_session_called", &M::create_worker_session_called>,
       Field<7, "collective_graph_key", &M::collective_graph_key>,
       Field<8, "config_proto", &M::config_proto>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{345, 17, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RegisterGraphResponse> {
@@ -409,6 +421,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RegisterGraphResponse> {
   using M = ::tensorflow::wire::RegisterGraphResponse;
   using Fields = Table<
       Field<1, "graph_handle", &M::graph_handle>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DeregisterGraphRequest> {
@@ -418,12 +432,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::DeregisterGraphRequest> 
       Field<1, "graph_handle", &M::graph_handle>,
       Field<2, "session_handle", &M::session_handle>,
       Field<3, "create_worker_session_called", &M::create_worker_session_called>>;
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::DeregisterGraphResponse> {
   static constexpr std::string_view name = "tensorflow.DeregisterGraphResponse";
   using M = ::tensorflow::wire::DeregisterGraphResponse;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CleanupAllRequest> {
@@ -431,12 +449,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::CleanupAllRequest> {
   using M = ::tensorflow::wire::CleanupAllRequest;
   using Fields = Table<
       Field<1, "container", &M::container>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CleanupAllResponse> {
   static constexpr std::string_view name = "tensorflow.CleanupAllResponse";
   using M = ::tensorflow::wire::CleanupAllResponse;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::ExecutorOpts> {
@@ -447,6 +469,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::ExecutorOpts> {
       Field<3, "record_timeline", &M::record_timeline>,
       Field<4, "record_partition_graphs", &M::record_partition_graphs>,
       Field<5, "report_tensor_allocations_upon_oom", &M::report_tensor_allocations_upon_oom>>;
+  static constexpr detail::Reach reach{4, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RunGraphRequest> {
@@ -464,6 +488,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RunGraphRequest> {
       Field<9, "store_errors_in_response_body", &M::store_errors_in_response_body>,
       Field<10, "create_worker_session_called", &M::create_worker_session_called>,
       Field<11, "request_id", &M::request_id>>;
+  static constexpr detail::Reach reach{50, 8, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RunGraphResponse> {
@@ -476,7 +502,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RunGraphResponse> {
       Field<4, "partition_graph", &M::partition_graph>,
       Field<5, "status_code", &M::status_code>,
       Field<6, "status_error_message", &M::status_error_message>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{238, 17, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CleanupGraphRequest> {
@@ -484,12 +511,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::CleanupGraphRequest> {
   using M = ::tensorflow::wire::CleanupGraphRequest;
   using Fields = Table<
       Field<1, "step_id", &M::step_id>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CleanupGraphResponse> {
   static constexpr std::string_view name = "tensorflow.CleanupGraphResponse";
   using M = ::tensorflow::wire::CleanupGraphResponse;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RecvTensorRequest> {
@@ -503,6 +534,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RecvTensorRequest> {
       Field<5, "server_locality", &M::server_locality>,
       Field<6, "transport_options", &M::transport_options>,
       Field<7, "request_id", &M::request_id>>;
+  static constexpr detail::Reach reach{16, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RecvTensorResponse> {
@@ -514,6 +547,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RecvTensorResponse> {
       Field<3, "send_start_micros", &M::send_start_micros>,
       Field<4, "transport_options", &M::transport_options>,
       Field<5, "require_ack", &M::require_ack>>;
+  static constexpr detail::Reach reach{40, 7, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::MarkRecvFinishedRequest> {
@@ -521,12 +556,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::MarkRecvFinishedRequest>
   using M = ::tensorflow::wire::MarkRecvFinishedRequest;
   using Fields = Table<
       Field<1, "request_id", &M::request_id>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::MarkRecvFinishedResponse> {
   static constexpr std::string_view name = "tensorflow.MarkRecvFinishedResponse";
   using M = ::tensorflow::wire::MarkRecvFinishedResponse;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::LoggingRequest> {
@@ -537,6 +576,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::LoggingRequest> {
       Field<2, "clear", &M::clear>,
       Field<3, "fetch_step_id", &M::fetch_step_id>,
       Field<4, "disable_rpc_logging", &M::disable_rpc_logging>>;
+  static constexpr detail::Reach reach{4, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::LabeledStepStats> {
@@ -545,6 +586,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::LabeledStepStats> {
   using Fields = Table<
       Field<1, "step_id", &M::step_id>,
       Field<2, "step_stats", &M::step_stats>>;
+  static constexpr detail::Reach reach{54, 8, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::LoggingResponse> {
@@ -552,6 +595,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::LoggingResponse> {
   using M = ::tensorflow::wire::LoggingResponse;
   using Fields = Table<
       Field<1, "step", &M::step>>;
+  static constexpr detail::Reach reach{55, 9, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TraceOpts> {
@@ -564,6 +609,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TraceOpts> {
       Field<4, "use_extended_profiler", &M::use_extended_profiler>,
       Field<5, "use_gpu_profiler", &M::use_gpu_profiler>,
       Field<6, "use_sample_profiler", &M::use_sample_profiler>>;
+  static constexpr detail::Reach reach{6, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TracingRequest> {
@@ -571,12 +618,16 @@ template <> struct wirespan::Schema<::tensorflow::wire::TracingRequest> {
   using M = ::tensorflow::wire::TracingRequest;
   using Fields = Table<
       Field<1, "options", &M::options>>;
+  static constexpr detail::Reach reach{7, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TracingResponse> {
   static constexpr std::string_view name = "tensorflow.TracingResponse";
   using M = ::tensorflow::wire::TracingResponse;
   using Fields = Table<>;
+  static constexpr detail::Reach reach{0, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RecvBufRequest> {
@@ -594,6 +645,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RecvBufRequest> {
       Field<9, "dst_device", &M::dst_device>,
       Field<10, "request_id", &M::request_id>,
       Field<11, "src_incarnation", &M::src_incarnation>>;
+  static constexpr detail::Reach reach{20, 4, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RecvBufResponse> {
@@ -606,6 +659,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RecvBufResponse> {
       Field<4, "transport_options", &M::transport_options>,
       Field<5, "send_start_micros", &M::send_start_micros>,
       Field<6, "require_ack", &M::require_ack>>;
+  static constexpr detail::Reach reach{8, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CompleteGroupRequest> {
@@ -617,6 +672,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CompleteGroupRequest> {
       Field<3, "device_type", &M::device_type>,
       Field<5, "collective_type", &M::collective_type>,
       Field<6, "device_attributes", &M::device_attributes>>;
+  static constexpr detail::Reach reach{19, 5, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CompleteGroupResponse> {
@@ -629,6 +686,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CompleteGroupResponse> {
       Field<4, "num_tasks", &M::num_tasks>,
       Field<7, "communicator_key", &M::communicator_key>,
       Field<8, "device_attributes", &M::device_attributes>>;
+  static constexpr detail::Reach reach{20, 5, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CompleteInstanceRequest> {
@@ -647,6 +706,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CompleteInstanceRequest>
       Field<10, "device", &M::device>,
       Field<11, "is_source", &M::is_source>,
       Field<12, "step_id", &M::step_id>>;
+  static constexpr detail::Reach reach{16, 3, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CompleteInstanceResponse> {
@@ -655,6 +716,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CompleteInstanceResponse
   using Fields = Table<
       Field<1, "instance_key", &M::instance_key>,
       Field<2, "source_rank", &M::source_rank>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GetStepSequenceRequest> {
@@ -662,6 +725,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::GetStepSequenceRequest> 
   using M = ::tensorflow::wire::GetStepSequenceRequest;
   using Fields = Table<
       Field<1, "graph_key", &M::graph_key>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::StepSequence> {
@@ -670,6 +735,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::StepSequence> {
   using Fields = Table<
       Field<1, "graph_key", &M::graph_key>,
       Field<2, "next_step_id", &M::next_step_id>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::GetStepSequenceResponse> {
@@ -677,6 +744,376 @@ template <> struct wirespan::Schema<::tensorflow::wire::GetStepSequenceResponse>
   using M = ::tensorflow::wire::GetStepSequenceResponse;
   using Fields = Table<
       Field<1, "step_sequence", &M::step_sequence>>;
+  static constexpr detail::Reach reach{3, 2, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GetStatusRequest> {
+  using M = ::tensorflow::wire::GetStatusRequest;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GetStatusRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GetStatusResponse> {
+  using M = ::tensorflow::wire::GetStatusResponse;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "device_attributes", FieldType::message, Shape::repeated, offsetof(M, device_attributes), {.message = &Schema<::tensorflow::wire::DeviceAttributes>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GetStatusResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CreateWorkerSessionRequest> {
+  using M = ::tensorflow::wire::CreateWorkerSessionRequest;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "session_handle", FieldType::string, Shape::implicit, offsetof(M, session_handle)),
+      described(2, "server_def", FieldType::message, Shape::optional, offsetof(M, server_def), {.message = &Schema<::tensorflow::wire::ServerDef>::descriptor}),
+      described(3, "isolate_session_state", FieldType::boolean, Shape::implicit, offsetof(M, isolate_session_state)),
+      described(4, "cluster_device_attributes", FieldType::message, Shape::repeated, offsetof(M, cluster_device_attributes), {.message = &Schema<::tensorflow::wire::DeviceAttributes>::descriptor}),
+      described(5, "master_task", FieldType::string, Shape::implicit, offsetof(M, master_task)),
+      described(6, "master_incarnation", FieldType::int64, Shape::implicit, offsetof(M, master_incarnation))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CreateWorkerSessionRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CreateWorkerSessionResponse> {
+  using M = ::tensorflow::wire::CreateWorkerSessionResponse;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CreateWorkerSessionResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DeleteWorkerSessionRequest> {
+  using M = ::tensorflow::wire::DeleteWorkerSessionRequest;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "session_handle", FieldType::string, Shape::implicit, offsetof(M, session_handle))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DeleteWorkerSessionRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DeleteWorkerSessionResponse> {
+  using M = ::tensorflow::wire::DeleteWorkerSessionResponse;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DeleteWorkerSessionResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RegisterGraphRequest> {
+  using M = ::tensorflow::wire::RegisterGraphRequest;
+  static constexpr std::size_t count = 8;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "session_handle", FieldType::string, Shape::implicit, offsetof(M, session_handle)),
+      described(2, "graph_def", FieldType::message, Shape::optional, offsetof(M, graph_def), {.message = &Schema<::tensorflow::wire::GraphDef>::descriptor}),
+      described(3, "has_control_flow", FieldType::boolean, Shape::implicit, offsetof(M, has_control_flow)),
+      described(4, "graph_options", FieldType::message, Shape::optional, offsetof(M, graph_options), {.message = &Schema<::tensorflow::wire::GraphOptions>::descriptor}),
+      described(5, "debug_options", FieldType::message, Shape::optional, offsetof(M, debug_options), {.message = &Schema<::tensorflow::wire::DebugOptions>::descriptor}),
+      described(6, "create_worker_session_called", FieldType::boolean, Shape::implicit, offsetof(M, create_worker_session_called)),
+      described(7, "collective_graph_key", FieldType::int64, Shape::implicit, offsetof(M, collective_graph_key)),
+      described(8, "config_proto", FieldType::message, Shape::optional, offsetof(M, config_proto), {.message = &Schema<::tensorflow::wire::ConfigProto>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RegisterGraphRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RegisterGraphResponse> {
+  using M = ::tensorflow::wire::RegisterGraphResponse;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "graph_handle", FieldType::string, Shape::implicit, offsetof(M, graph_handle))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RegisterGraphResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DeregisterGraphRequest> {
+  using M = ::tensorflow::wire::DeregisterGraphRequest;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "graph_handle", FieldType::string, Shape::implicit, offsetof(M, graph_handle)),
+      described(2, "session_handle", FieldType::string, Shape::implicit, offsetof(M, session_handle)),
+      described(3, "create_worker_session_called", FieldType::boolean, Shape::implicit, offsetof(M, create_worker_session_called))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DeregisterGraphRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::DeregisterGraphResponse> {
+  using M = ::tensorflow::wire::DeregisterGraphResponse;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::DeregisterGraphResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CleanupAllRequest> {
+  using M = ::tensorflow::wire::CleanupAllRequest;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "container", FieldType::string, Shape::repeated, offsetof(M, container))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CleanupAllRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CleanupAllResponse> {
+  using M = ::tensorflow::wire::CleanupAllResponse;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CleanupAllResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::ExecutorOpts> {
+  using M = ::tensorflow::wire::ExecutorOpts;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "record_costs", FieldType::boolean, Shape::implicit, offsetof(M, record_costs)),
+      described(3, "record_timeline", FieldType::boolean, Shape::implicit, offsetof(M, record_timeline)),
+      described(4, "record_partition_graphs", FieldType::boolean, Shape::implicit, offsetof(M, record_partition_graphs)),
+      described(5, "report_tensor_allocations_upon_oom", FieldType::boolean, Shape::implicit, offsetof(M, report_tensor_allocations_upon_oom))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::ExecutorOpts>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RunGraphRequest> {
+  using M = ::tensorflow::wire::RunGraphRequest;
+  static constexpr std::size_t count = 11;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "graph_handle", FieldType::string, Shape::implicit, offsetof(M, graph_handle)),
+      described(2, "step_id", FieldType::int64, Shape::implicit, offsetof(M, step_id)),
+      described(3, "send", FieldType::message, Shape::repeated, offsetof(M, send), {.message = &Schema<::tensorflow::wire::NamedTensorProto>::descriptor}),
+      described(4, "recv_key", FieldType::string, Shape::repeated, offsetof(M, recv_key)),
+      described(5, "exec_opts", FieldType::message, Shape::optional, offsetof(M, exec_opts), {.message = &Schema<::tensorflow::wire::ExecutorOpts>::descriptor}),
+      described(6, "is_partial", FieldType::boolean, Shape::implicit, offsetof(M, is_partial)),
+      described(7, "is_last_partial_run", FieldType::boolean, Shape::implicit, offsetof(M, is_last_partial_run)),
+      described(8, "session_handle", FieldType::string, Shape::implicit, offsetof(M, session_handle)),
+      described(9, "store_errors_in_response_body", FieldType::boolean, Shape::implicit, offsetof(M, store_errors_in_response_body)),
+      described(10, "create_worker_session_called", FieldType::boolean, Shape::implicit, offsetof(M, create_worker_session_called)),
+      described(11, "request_id", FieldType::int64, Shape::implicit, offsetof(M, request_id))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RunGraphRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RunGraphResponse> {
+  using M = ::tensorflow::wire::RunGraphResponse;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "recv", FieldType::message, Shape::repeated, offsetof(M, recv), {.message = &Schema<::tensorflow::wire::NamedTensorProto>::descriptor}),
+      described(2, "step_stats", FieldType::message, Shape::optional, offsetof(M, step_stats), {.message = &Schema<::tensorflow::wire::StepStats>::descriptor}),
+      described(3, "cost_graph", FieldType::message, Shape::optional, offsetof(M, cost_graph), {.message = &Schema<::tensorflow::wire::CostGraphDef>::descriptor}),
+      described(4, "partition_graph", FieldType::message, Shape::repeated, offsetof(M, partition_graph), {.message = &Schema<::tensorflow::wire::GraphDef>::descriptor}),
+      described(5, "status_code", FieldType::enumeration, Shape::implicit, offsetof(M, status_code), {.enumeration = &enum_descriptor<::tensorflow::error::wire::Code>}),
+      described(6, "status_error_message", FieldType::string, Shape::implicit, offsetof(M, status_error_message))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RunGraphResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CleanupGraphRequest> {
+  using M = ::tensorflow::wire::CleanupGraphRequest;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "step_id", FieldType::int64, Shape::implicit, offsetof(M, step_id))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CleanupGraphRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CleanupGraphResponse> {
+  using M = ::tensorflow::wire::CleanupGraphResponse;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CleanupGraphResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RecvTensorRequest> {
+  using M = ::tensorflow::wire::RecvTensorRequest;
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "step_id", FieldType::int64, Shape::implicit, offsetof(M, step_id)),
+      described(2, "rendezvous_key", FieldType::string, Shape::implicit, offsetof(M, rendezvous_key)),
+      described(3, "dma_ok", FieldType::boolean, Shape::implicit, offsetof(M, dma_ok)),
+      described(4, "client_locality", FieldType::message, Shape::optional, offsetof(M, client_locality), {.message = &Schema<::tensorflow::wire::DeviceLocality>::descriptor}),
+      described(5, "server_locality", FieldType::message, Shape::optional, offsetof(M, server_locality), {.message = &Schema<::tensorflow::wire::DeviceLocality>::descriptor}),
+      described(6, "transport_options", FieldType::message, Shape::optional, offsetof(M, transport_options), {.message = &Schema<::google::protobuf::wire::Any>::descriptor}),
+      described(7, "request_id", FieldType::int64, Shape::implicit, offsetof(M, request_id))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RecvTensorRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RecvTensorResponse> {
+  using M = ::tensorflow::wire::RecvTensorResponse;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "tensor", FieldType::message, Shape::optional, offsetof(M, tensor), {.message = &Schema<::tensorflow::wire::TensorProto>::descriptor}),
+      described(2, "is_dead", FieldType::boolean, Shape::implicit, offsetof(M, is_dead)),
+      described(3, "send_start_micros", FieldType::int64, Shape::implicit, offsetof(M, send_start_micros)),
+      described(4, "transport_options", FieldType::message, Shape::optional, offsetof(M, transport_options), {.message = &Schema<::google::protobuf::wire::Any>::descriptor}),
+      described(5, "require_ack", FieldType::boolean, Shape::implicit, offsetof(M, require_ack))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RecvTensorResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::MarkRecvFinishedRequest> {
+  using M = ::tensorflow::wire::MarkRecvFinishedRequest;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "request_id", FieldType::int64, Shape::implicit, offsetof(M, request_id))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::MarkRecvFinishedRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::MarkRecvFinishedResponse> {
+  using M = ::tensorflow::wire::MarkRecvFinishedResponse;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::MarkRecvFinishedResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::LoggingRequest> {
+  using M = ::tensorflow::wire::LoggingRequest;
+  static constexpr std::size_t count = 4;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "enable_rpc_logging", FieldType::boolean, Shape::implicit, offsetof(M, enable_rpc_logging)),
+      described(2, "clear", FieldType::boolean, Shape::implicit, offsetof(M, clear)),
+      described(3, "fetch_step_id", FieldType::int64, Shape::repeated, offsetof(M, fetch_step_id)),
+      described(4, "disable_rpc_logging", FieldType::boolean, Shape::implicit, offsetof(M, disable_rpc_logging))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::LoggingRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::LabeledStepStats> {
+  using M = ::tensorflow::wire::LabeledStepStats;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "step_id", FieldType::int64, Shape::implicit, offsetof(M, step_id)),
+      described(2, "step_stats", FieldType::message, Shape::optional, offsetof(M, step_stats), {.message = &Schema<::tensorflow::wire::StepStats>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::LabeledStepStats>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::LoggingResponse> {
+  using M = ::tensorflow::wire::LoggingResponse;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "step", FieldType::message, Shape::repeated, offsetof(M, step), {.message = &Schema<::tensorflow::wire::LabeledStepStats>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::LoggingResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TraceOpts> {
+  using M = ::tensorflow::wire::TraceOpts;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "duration", FieldType::float64, Shape::implicit, offsetof(M, duration)),
+      described(2, "use_step_profiler", FieldType::boolean, Shape::implicit, offsetof(M, use_step_profiler)),
+      described(3, "use_kernel_profiler", FieldType::boolean, Shape::implicit, offsetof(M, use_kernel_profiler)),
+      described(4, "use_extended_profiler", FieldType::boolean, Shape::implicit, offsetof(M, use_extended_profiler)),
+      described(5, "use_gpu_profiler", FieldType::boolean, Shape::implicit, offsetof(M, use_gpu_profiler)),
+      described(6, "use_sample_profiler", FieldType::boolean, Shape::implicit, offsetof(M, use_sample_profiler))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TraceOpts>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TracingRequest> {
+  using M = ::tensorflow::wire::TracingRequest;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "options", FieldType::message, Shape::optional, offsetof(M, options), {.message = &Schema<::tensorflow::wire::TraceOpts>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TracingRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TracingResponse> {
+  using M = ::tensorflow::wire::TracingResponse;
+  static constexpr std::size_t count = 0;
+  static constexpr FieldDescriptor list[1] = {};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TracingResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RecvBufRequest> {
+  using M = ::tensorflow::wire::RecvBufRequest;
+  static constexpr std::size_t count = 11;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "step_id", FieldType::int64, Shape::implicit, offsetof(M, step_id)),
+      described(2, "buf_rendezvous_key", FieldType::string, Shape::implicit, offsetof(M, buf_rendezvous_key)),
+      described(3, "num_bytes", FieldType::int64, Shape::implicit, offsetof(M, num_bytes)),
+      described(4, "buf_ptr", FieldType::fixed64, Shape::implicit, offsetof(M, buf_ptr), {.rules = Rule::fixed}),
+      described(5, "client_locality", FieldType::message, Shape::optional, offsetof(M, client_locality), {.message = &Schema<::tensorflow::wire::DeviceLocality>::descriptor}),
+      described(6, "server_locality", FieldType::message, Shape::optional, offsetof(M, server_locality), {.message = &Schema<::tensorflow::wire::DeviceLocality>::descriptor}),
+      described(7, "transport_options", FieldType::message, Shape::optional, offsetof(M, transport_options), {.message = &Schema<::google::protobuf::wire::Any>::descriptor}),
+      described(8, "src_device", FieldType::string, Shape::implicit, offsetof(M, src_device)),
+      described(9, "dst_device", FieldType::string, Shape::implicit, offsetof(M, dst_device)),
+      described(10, "request_id", FieldType::int64, Shape::implicit, offsetof(M, request_id)),
+      described(11, "src_incarnation", FieldType::uint64, Shape::implicit, offsetof(M, src_incarnation))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RecvBufRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RecvBufResponse> {
+  using M = ::tensorflow::wire::RecvBufResponse;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "buf_ptr", FieldType::fixed64, Shape::implicit, offsetof(M, buf_ptr), {.rules = Rule::fixed}),
+      described(2, "num_bytes", FieldType::int64, Shape::implicit, offsetof(M, num_bytes)),
+      described(3, "is_dead", FieldType::boolean, Shape::implicit, offsetof(M, is_dead)),
+      described(4, "transport_options", FieldType::message, Shape::optional, offsetof(M, transport_options), {.message = &Schema<::google::protobuf::wire::Any>::descriptor}),
+      described(5, "send_start_micros", FieldType::int64, Shape::implicit, offsetof(M, send_start_micros)),
+      described(6, "require_ack", FieldType::boolean, Shape::implicit, offsetof(M, require_ack))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RecvBufResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CompleteGroupRequest> {
+  using M = ::tensorflow::wire::CompleteGroupRequest;
+  static constexpr std::size_t count = 5;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "group_key", FieldType::int32, Shape::implicit, offsetof(M, group_key)),
+      described(2, "group_size", FieldType::int32, Shape::implicit, offsetof(M, group_size)),
+      described(3, "device_type", FieldType::string, Shape::implicit, offsetof(M, device_type)),
+      described(5, "collective_type", FieldType::int32, Shape::implicit, offsetof(M, collective_type)),
+      described(6, "device_attributes", FieldType::message, Shape::optional, offsetof(M, device_attributes), {.message = &Schema<::tensorflow::wire::DeviceAttributes>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CompleteGroupRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CompleteGroupResponse> {
+  using M = ::tensorflow::wire::CompleteGroupResponse;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "group_key", FieldType::int32, Shape::implicit, offsetof(M, group_key)),
+      described(2, "group_size", FieldType::int32, Shape::implicit, offsetof(M, group_size)),
+      described(3, "device_type", FieldType::string, Shape::implicit, offsetof(M, device_type)),
+      described(4, "num_tasks", FieldType::int32, Shape::implicit, offsetof(M, num_tasks)),
+      described(7, "communicator_key", FieldType::bytes, Shape::implicit, offsetof(M, communicator_key)),
+      described(8, "device_attributes", FieldType::message, Shape::repeated, offsetof(M, device_attributes), {.message = &Schema<::tensorflow::wire::DeviceAttributes>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CompleteGroupResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CompleteInstanceRequest> {
+  using M = ::tensorflow::wire::CompleteInstanceRequest;
+  static constexpr std::size_t count = 12;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "type", FieldType::int32, Shape::implicit, offsetof(M, type)),
+      described(3, "data_type", FieldType::enumeration, Shape::implicit, offsetof(M, data_type), {.enumeration = &enum_descriptor<::tensorflow::wire::DataType>}),
+      described(4, "shape", FieldType::message, Shape::optional, offsetof(M, shape), {.message = &Schema<::tensorflow::wire::TensorShapeProto>::descriptor}),
+      described(5, "group_key", FieldType::int32, Shape::implicit, offsetof(M, group_key)),
+      described(6, "group_size", FieldType::int32, Shape::implicit, offsetof(M, group_size)),
+      described(7, "instance_key", FieldType::int32, Shape::implicit, offsetof(M, instance_key)),
+      described(8, "device_type", FieldType::string, Shape::implicit, offsetof(M, device_type)),
+      described(9, "subdiv_offset", FieldType::int32, Shape::repeated, offsetof(M, subdiv_offset)),
+      described(10, "device", FieldType::string, Shape::implicit, offsetof(M, device)),
+      described(11, "is_source", FieldType::boolean, Shape::implicit, offsetof(M, is_source)),
+      described(12, "step_id", FieldType::int64, Shape::implicit, offsetof(M, step_id))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CompleteInstanceRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CompleteInstanceResponse> {
+  using M = ::tensorflow::wire::CompleteInstanceResponse;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "instance_key", FieldType::int32, Shape::implicit, offsetof(M, instance_key)),
+      described(2, "source_rank", FieldType::int32, Shape::implicit, offsetof(M, source_rank))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CompleteInstanceResponse>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GetStepSequenceRequest> {
+  using M = ::tensorflow::wire::GetStepSequenceRequest;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "graph_key", FieldType::int64, Shape::repeated, offsetof(M, graph_key))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GetStepSequenceRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::StepSequence> {
+  using M = ::tensorflow::wire::StepSequence;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "graph_key", FieldType::int64, Shape::implicit, offsetof(M, graph_key)),
+      described(2, "next_step_id", FieldType::int64, Shape::implicit, offsetof(M, next_step_id))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::StepSequence>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::GetStepSequenceResponse> {
+  using M = ::tensorflow::wire::GetStepSequenceResponse;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "step_sequence", FieldType::message, Shape::repeated, offsetof(M, step_sequence), {.message = &Schema<::tensorflow::wire::StepSequence>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::GetStepSequenceResponse>::descriptor = detail::describe_generated<M>();
 
 #endif

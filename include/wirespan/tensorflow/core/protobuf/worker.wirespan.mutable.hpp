@@ -29,41 +29,77 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GetStatusRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GetStatusRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GetStatusResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GetStatusResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CreateWorkerSessionRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CreateWorkerSessionResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DeleteWorkerSessionRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DeleteWorkerSessionResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RegisterGraphRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RegisterGraphResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DeregisterGraphRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::DeregisterGraphResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DeregisterGraphResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CleanupAllRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CleanupAllRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CleanupAllResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CleanupAllResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::ExecutorOpts>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ExecutorOpts> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RunGraphRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RunGraphResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CleanupGraphRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CleanupGraphRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CleanupGraphResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CleanupGraphResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvTensorRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RecvTensorRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvTensorResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RecvTensorResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::MarkRecvFinishedRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::MarkRecvFinishedResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::LoggingRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::LoggingRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::LabeledStepStats>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::LabeledStepStats> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::LoggingResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::LoggingResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TraceOpts>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TraceOpts> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TracingRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TracingRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TracingResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TracingResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RecvBufRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RecvBufResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CompleteGroupRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CompleteGroupResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CompleteInstanceRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CompleteInstanceResponse> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GetStepSequenceRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::StepSequence>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::StepSequence> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::GetStepSequenceResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GetStepSequenceResponse> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GetStatusRequest> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GetStatusRequest>> unknown_fields{};
@@ -75,6 +111,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GetStatusResponse> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CreateWorkerSessionRequest> WIRESPAN_self{};
   std::string session_handle{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::ServerDef>> server_def{};
   bool isolate_session_state{};
@@ -89,6 +126,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionResp
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DeleteWorkerSessionRequest> WIRESPAN_self{};
   std::string session_handle{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest>> unknown_fields{};
 };
@@ -98,6 +136,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionResp
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RegisterGraphRequest> WIRESPAN_self{};
   std::string session_handle{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::GraphDef>> graph_def{};
   bool has_control_flow{};
@@ -110,11 +149,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RegisterGraphResponse> WIRESPAN_self{};
   std::string graph_handle{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DeregisterGraphRequest> WIRESPAN_self{};
   std::string graph_handle{};
   std::string session_handle{};
   bool create_worker_session_called{};
@@ -126,6 +167,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeregisterGraphResponse
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CleanupAllRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CleanupAllRequest> WIRESPAN_self{};
   std::vector<std::string> container{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CleanupAllRequest>> unknown_fields{};
 };
@@ -143,6 +185,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ExecutorOpts> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RunGraphRequest> WIRESPAN_self{};
   std::string graph_handle{};
   std::int64_t step_id{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> send{};
@@ -158,6 +201,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphRequest> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphResponse> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RunGraphResponse> WIRESPAN_self{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> recv{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::StepStats>> step_stats{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::CostGraphDef>> cost_graph{};
@@ -177,6 +221,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CleanupGraphResponse> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvTensorRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RecvTensorRequest> WIRESPAN_self{};
   std::int64_t step_id{};
   std::string rendezvous_key{};
   bool dma_ok{};
@@ -206,6 +251,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedRespons
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::LoggingRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::LoggingRequest> WIRESPAN_self{};
   bool enable_rpc_logging{};
   bool clear{};
   std::vector<std::int64_t> fetch_step_id{};
@@ -244,6 +290,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TracingResponse> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RecvBufRequest> WIRESPAN_self{};
   std::int64_t step_id{};
   std::string buf_rendezvous_key{};
   std::int64_t num_bytes{};
@@ -269,6 +316,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufResponse> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CompleteGroupRequest> WIRESPAN_self{};
   std::int32_t group_key{};
   std::int32_t group_size{};
   std::string device_type{};
@@ -278,6 +326,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CompleteGroupResponse> WIRESPAN_self{};
   std::int32_t group_key{};
   std::int32_t group_size{};
   std::string device_type{};
@@ -288,6 +337,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse> 
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CompleteInstanceRequest> WIRESPAN_self{};
   std::string name{};
   std::int32_t type{};
   ::tensorflow::wire::DataType data_type{};
@@ -310,6 +360,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceRespons
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GetStepSequenceRequest> WIRESPAN_self{};
   std::vector<std::int64_t> graph_key{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest>> unknown_fields{};
 };
@@ -330,6 +381,13 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GetSta
   using M = wirespan::Mutable<::tensorflow::wire::GetStatusRequest>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GetStatusRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::GetStatusRequest>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GetStatusRequest>::table = describe_mutable<::tensorflow::wire::GetStatusRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GetStatusResponse>> {
   static constexpr std::string_view name = "tensorflow.GetStatusResponse";
@@ -337,6 +395,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GetSta
   using Fields = Table<
       MutableField<&M::device_attributes>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GetStatusResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::GetStatusResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, device_attributes), &OwningTableOf<::tensorflow::wire::DeviceAttributes>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GetStatusResponse>::table = describe_mutable<::tensorflow::wire::GetStatusResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequest>> {
   static constexpr std::string_view name = "tensorflow.CreateWorkerSessionRequest";
@@ -349,12 +415,32 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Create
       MutableField<&M::master_task>,
       MutableField<&M::master_incarnation>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CreateWorkerSessionRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, session_handle)},
+      {offsetof(M, server_def), &OwningTableOf<::tensorflow::wire::ServerDef>::table},
+      {offsetof(M, isolate_session_state)},
+      {offsetof(M, cluster_device_attributes), &OwningTableOf<::tensorflow::wire::DeviceAttributes>::table},
+      {offsetof(M, master_task)},
+      {offsetof(M, master_incarnation)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CreateWorkerSessionRequest>::table = describe_mutable<::tensorflow::wire::CreateWorkerSessionRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionResponse>> {
   static constexpr std::string_view name = "tensorflow.CreateWorkerSessionResponse";
   using M = wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionResponse>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CreateWorkerSessionResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionResponse>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CreateWorkerSessionResponse>::table = describe_mutable<::tensorflow::wire::CreateWorkerSessionResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest>> {
   static constexpr std::string_view name = "tensorflow.DeleteWorkerSessionRequest";
@@ -362,12 +448,27 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Delete
   using Fields = Table<
       MutableField<&M::session_handle>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DeleteWorkerSessionRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, session_handle)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DeleteWorkerSessionRequest>::table = describe_mutable<::tensorflow::wire::DeleteWorkerSessionRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionResponse>> {
   static constexpr std::string_view name = "tensorflow.DeleteWorkerSessionResponse";
   using M = wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionResponse>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DeleteWorkerSessionResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionResponse>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DeleteWorkerSessionResponse>::table = describe_mutable<::tensorflow::wire::DeleteWorkerSessionResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest>> {
   static constexpr std::string_view name = "tensorflow.RegisterGraphRequest";
@@ -382,6 +483,21 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Regist
       MutableField<&M::collective_graph_key>,
       MutableField<&M::config_proto>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RegisterGraphRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, session_handle)},
+      {offsetof(M, graph_def), &OwningTableOf<::tensorflow::wire::GraphDef>::table},
+      {offsetof(M, has_control_flow)},
+      {offsetof(M, graph_options), &OwningTableOf<::tensorflow::wire::GraphOptions>::table},
+      {offsetof(M, debug_options), &OwningTableOf<::tensorflow::wire::DebugOptions>::table},
+      {offsetof(M, create_worker_session_called)},
+      {offsetof(M, collective_graph_key)},
+      {offsetof(M, config_proto), &OwningTableOf<::tensorflow::wire::ConfigProto>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RegisterGraphRequest>::table = describe_mutable<::tensorflow::wire::RegisterGraphRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse>> {
   static constexpr std::string_view name = "tensorflow.RegisterGraphResponse";
@@ -389,6 +505,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Regist
   using Fields = Table<
       MutableField<&M::graph_handle>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RegisterGraphResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, graph_handle)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RegisterGraphResponse>::table = describe_mutable<::tensorflow::wire::RegisterGraphResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest>> {
   static constexpr std::string_view name = "tensorflow.DeregisterGraphRequest";
@@ -398,12 +522,29 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Deregi
       MutableField<&M::session_handle>,
       MutableField<&M::create_worker_session_called>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DeregisterGraphRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, graph_handle)},
+      {offsetof(M, session_handle)},
+      {offsetof(M, create_worker_session_called)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DeregisterGraphRequest>::table = describe_mutable<::tensorflow::wire::DeregisterGraphRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DeregisterGraphResponse>> {
   static constexpr std::string_view name = "tensorflow.DeregisterGraphResponse";
   using M = wirespan::Mutable<::tensorflow::wire::DeregisterGraphResponse>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DeregisterGraphResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::DeregisterGraphResponse>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DeregisterGraphResponse>::table = describe_mutable<::tensorflow::wire::DeregisterGraphResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CleanupAllRequest>> {
   static constexpr std::string_view name = "tensorflow.CleanupAllRequest";
@@ -411,12 +552,27 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Cleanu
   using Fields = Table<
       MutableField<&M::container>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CleanupAllRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::CleanupAllRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, container)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CleanupAllRequest>::table = describe_mutable<::tensorflow::wire::CleanupAllRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CleanupAllResponse>> {
   static constexpr std::string_view name = "tensorflow.CleanupAllResponse";
   using M = wirespan::Mutable<::tensorflow::wire::CleanupAllResponse>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CleanupAllResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::CleanupAllResponse>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CleanupAllResponse>::table = describe_mutable<::tensorflow::wire::CleanupAllResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ExecutorOpts>> {
   static constexpr std::string_view name = "tensorflow.ExecutorOpts";
@@ -427,6 +583,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Execut
       MutableField<&M::record_partition_graphs>,
       MutableField<&M::report_tensor_allocations_upon_oom>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ExecutorOpts> {
+  using M = wirespan::Mutable<::tensorflow::wire::ExecutorOpts>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, record_costs)},
+      {offsetof(M, record_timeline)},
+      {offsetof(M, record_partition_graphs)},
+      {offsetof(M, report_tensor_allocations_upon_oom)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ExecutorOpts>::table = describe_mutable<::tensorflow::wire::ExecutorOpts>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunGraphRequest>> {
   static constexpr std::string_view name = "tensorflow.RunGraphRequest";
@@ -444,6 +611,24 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunGra
       MutableField<&M::create_worker_session_called>,
       MutableField<&M::request_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RunGraphRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::RunGraphRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, graph_handle)},
+      {offsetof(M, step_id)},
+      {offsetof(M, send), &OwningTableOf<::tensorflow::wire::NamedTensorProto>::table},
+      {offsetof(M, recv_key)},
+      {offsetof(M, exec_opts), &OwningTableOf<::tensorflow::wire::ExecutorOpts>::table},
+      {offsetof(M, is_partial)},
+      {offsetof(M, is_last_partial_run)},
+      {offsetof(M, session_handle)},
+      {offsetof(M, store_errors_in_response_body)},
+      {offsetof(M, create_worker_session_called)},
+      {offsetof(M, request_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RunGraphRequest>::table = describe_mutable<::tensorflow::wire::RunGraphRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunGraphResponse>> {
   static constexpr std::string_view name = "tensorflow.RunGraphResponse";
@@ -456,6 +641,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RunGra
       MutableField<&M::status_code>,
       MutableField<&M::status_error_message>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RunGraphResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::RunGraphResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, recv), &OwningTableOf<::tensorflow::wire::NamedTensorProto>::table},
+      {offsetof(M, step_stats), &OwningTableOf<::tensorflow::wire::StepStats>::table},
+      {offsetof(M, cost_graph), &OwningTableOf<::tensorflow::wire::CostGraphDef>::table},
+      {offsetof(M, partition_graph), &OwningTableOf<::tensorflow::wire::GraphDef>::table},
+      {offsetof(M, status_code)},
+      {offsetof(M, status_error_message)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RunGraphResponse>::table = describe_mutable<::tensorflow::wire::RunGraphResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CleanupGraphRequest>> {
   static constexpr std::string_view name = "tensorflow.CleanupGraphRequest";
@@ -463,12 +661,27 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Cleanu
   using Fields = Table<
       MutableField<&M::step_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CleanupGraphRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::CleanupGraphRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, step_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CleanupGraphRequest>::table = describe_mutable<::tensorflow::wire::CleanupGraphRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CleanupGraphResponse>> {
   static constexpr std::string_view name = "tensorflow.CleanupGraphResponse";
   using M = wirespan::Mutable<::tensorflow::wire::CleanupGraphResponse>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CleanupGraphResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::CleanupGraphResponse>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CleanupGraphResponse>::table = describe_mutable<::tensorflow::wire::CleanupGraphResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RecvTensorRequest>> {
   static constexpr std::string_view name = "tensorflow.RecvTensorRequest";
@@ -482,6 +695,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RecvTe
       MutableField<&M::transport_options>,
       MutableField<&M::request_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RecvTensorRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::RecvTensorRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, step_id)},
+      {offsetof(M, rendezvous_key)},
+      {offsetof(M, dma_ok)},
+      {offsetof(M, client_locality), &OwningTableOf<::tensorflow::wire::DeviceLocality>::table},
+      {offsetof(M, server_locality), &OwningTableOf<::tensorflow::wire::DeviceLocality>::table},
+      {offsetof(M, transport_options), &OwningTableOf<::google::protobuf::wire::Any>::table},
+      {offsetof(M, request_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RecvTensorRequest>::table = describe_mutable<::tensorflow::wire::RecvTensorRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RecvTensorResponse>> {
   static constexpr std::string_view name = "tensorflow.RecvTensorResponse";
@@ -493,6 +720,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RecvTe
       MutableField<&M::transport_options>,
       MutableField<&M::require_ack>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RecvTensorResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::RecvTensorResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, tensor), &OwningTableOf<::tensorflow::wire::TensorProto>::table},
+      {offsetof(M, is_dead)},
+      {offsetof(M, send_start_micros)},
+      {offsetof(M, transport_options), &OwningTableOf<::google::protobuf::wire::Any>::table},
+      {offsetof(M, require_ack)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RecvTensorResponse>::table = describe_mutable<::tensorflow::wire::RecvTensorResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedRequest>> {
   static constexpr std::string_view name = "tensorflow.MarkRecvFinishedRequest";
@@ -500,12 +739,27 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MarkRe
   using Fields = Table<
       MutableField<&M::request_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::MarkRecvFinishedRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, request_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::MarkRecvFinishedRequest>::table = describe_mutable<::tensorflow::wire::MarkRecvFinishedRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedResponse>> {
   static constexpr std::string_view name = "tensorflow.MarkRecvFinishedResponse";
   using M = wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedResponse>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::MarkRecvFinishedResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedResponse>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::MarkRecvFinishedResponse>::table = describe_mutable<::tensorflow::wire::MarkRecvFinishedResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::LoggingRequest>> {
   static constexpr std::string_view name = "tensorflow.LoggingRequest";
@@ -516,6 +770,17 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Loggin
       MutableField<&M::fetch_step_id>,
       MutableField<&M::disable_rpc_logging>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::LoggingRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::LoggingRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, enable_rpc_logging)},
+      {offsetof(M, clear)},
+      {offsetof(M, fetch_step_id), vector_of<std::int64_t>},
+      {offsetof(M, disable_rpc_logging)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::LoggingRequest>::table = describe_mutable<::tensorflow::wire::LoggingRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::LabeledStepStats>> {
   static constexpr std::string_view name = "tensorflow.LabeledStepStats";
@@ -524,6 +789,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Labele
       MutableField<&M::step_id>,
       MutableField<&M::step_stats>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::LabeledStepStats> {
+  using M = wirespan::Mutable<::tensorflow::wire::LabeledStepStats>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, step_id)},
+      {offsetof(M, step_stats), &OwningTableOf<::tensorflow::wire::StepStats>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::LabeledStepStats>::table = describe_mutable<::tensorflow::wire::LabeledStepStats>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::LoggingResponse>> {
   static constexpr std::string_view name = "tensorflow.LoggingResponse";
@@ -531,6 +805,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Loggin
   using Fields = Table<
       MutableField<&M::step>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::LoggingResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::LoggingResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, step), &OwningTableOf<::tensorflow::wire::LabeledStepStats>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::LoggingResponse>::table = describe_mutable<::tensorflow::wire::LoggingResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TraceOpts>> {
   static constexpr std::string_view name = "tensorflow.TraceOpts";
@@ -543,6 +825,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TraceO
       MutableField<&M::use_gpu_profiler>,
       MutableField<&M::use_sample_profiler>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TraceOpts> {
+  using M = wirespan::Mutable<::tensorflow::wire::TraceOpts>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, duration)},
+      {offsetof(M, use_step_profiler)},
+      {offsetof(M, use_kernel_profiler)},
+      {offsetof(M, use_extended_profiler)},
+      {offsetof(M, use_gpu_profiler)},
+      {offsetof(M, use_sample_profiler)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TraceOpts>::table = describe_mutable<::tensorflow::wire::TraceOpts>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TracingRequest>> {
   static constexpr std::string_view name = "tensorflow.TracingRequest";
@@ -550,12 +845,27 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tracin
   using Fields = Table<
       MutableField<&M::options>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TracingRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::TracingRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, options), &OwningTableOf<::tensorflow::wire::TraceOpts>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TracingRequest>::table = describe_mutable<::tensorflow::wire::TracingRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TracingResponse>> {
   static constexpr std::string_view name = "tensorflow.TracingResponse";
   using M = wirespan::Mutable<::tensorflow::wire::TracingResponse>;
   using Fields = Table<>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TracingResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::TracingResponse>;
+  static constexpr StatedMember list[] = {0};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TracingResponse>::table = describe_mutable<::tensorflow::wire::TracingResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RecvBufRequest>> {
   static constexpr std::string_view name = "tensorflow.RecvBufRequest";
@@ -573,6 +883,24 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RecvBu
       MutableField<&M::request_id>,
       MutableField<&M::src_incarnation>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RecvBufRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::RecvBufRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, step_id)},
+      {offsetof(M, buf_rendezvous_key)},
+      {offsetof(M, num_bytes)},
+      {offsetof(M, buf_ptr)},
+      {offsetof(M, client_locality), &OwningTableOf<::tensorflow::wire::DeviceLocality>::table},
+      {offsetof(M, server_locality), &OwningTableOf<::tensorflow::wire::DeviceLocality>::table},
+      {offsetof(M, transport_options), &OwningTableOf<::google::protobuf::wire::Any>::table},
+      {offsetof(M, src_device)},
+      {offsetof(M, dst_device)},
+      {offsetof(M, request_id)},
+      {offsetof(M, src_incarnation)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RecvBufRequest>::table = describe_mutable<::tensorflow::wire::RecvBufRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RecvBufResponse>> {
   static constexpr std::string_view name = "tensorflow.RecvBufResponse";
@@ -585,6 +913,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RecvBu
       MutableField<&M::send_start_micros>,
       MutableField<&M::require_ack>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RecvBufResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::RecvBufResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, buf_ptr)},
+      {offsetof(M, num_bytes)},
+      {offsetof(M, is_dead)},
+      {offsetof(M, transport_options), &OwningTableOf<::google::protobuf::wire::Any>::table},
+      {offsetof(M, send_start_micros)},
+      {offsetof(M, require_ack)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RecvBufResponse>::table = describe_mutable<::tensorflow::wire::RecvBufResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest>> {
   static constexpr std::string_view name = "tensorflow.CompleteGroupRequest";
@@ -596,6 +937,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Comple
       MutableField<&M::collective_type>,
       MutableField<&M::device_attributes>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CompleteGroupRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, group_key)},
+      {offsetof(M, group_size)},
+      {offsetof(M, device_type)},
+      {offsetof(M, collective_type)},
+      {offsetof(M, device_attributes), &OwningTableOf<::tensorflow::wire::DeviceAttributes>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CompleteGroupRequest>::table = describe_mutable<::tensorflow::wire::CompleteGroupRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse>> {
   static constexpr std::string_view name = "tensorflow.CompleteGroupResponse";
@@ -608,6 +961,19 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Comple
       MutableField<&M::communicator_key>,
       MutableField<&M::device_attributes>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CompleteGroupResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, group_key)},
+      {offsetof(M, group_size)},
+      {offsetof(M, device_type)},
+      {offsetof(M, num_tasks)},
+      {offsetof(M, communicator_key)},
+      {offsetof(M, device_attributes), &OwningTableOf<::tensorflow::wire::DeviceAttributes>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CompleteGroupResponse>::table = describe_mutable<::tensorflow::wire::CompleteGroupResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest>> {
   static constexpr std::string_view name = "tensorflow.CompleteInstanceRequest";
@@ -626,6 +992,25 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Comple
       MutableField<&M::is_source>,
       MutableField<&M::step_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CompleteInstanceRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, type)},
+      {offsetof(M, data_type)},
+      {offsetof(M, shape), &OwningTableOf<::tensorflow::wire::TensorShapeProto>::table},
+      {offsetof(M, group_key)},
+      {offsetof(M, group_size)},
+      {offsetof(M, instance_key)},
+      {offsetof(M, device_type)},
+      {offsetof(M, subdiv_offset), vector_of<std::int32_t>},
+      {offsetof(M, device)},
+      {offsetof(M, is_source)},
+      {offsetof(M, step_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CompleteInstanceRequest>::table = describe_mutable<::tensorflow::wire::CompleteInstanceRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CompleteInstanceResponse>> {
   static constexpr std::string_view name = "tensorflow.CompleteInstanceResponse";
@@ -634,6 +1019,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Comple
       MutableField<&M::instance_key>,
       MutableField<&M::source_rank>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CompleteInstanceResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::CompleteInstanceResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, instance_key)},
+      {offsetof(M, source_rank)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CompleteInstanceResponse>::table = describe_mutable<::tensorflow::wire::CompleteInstanceResponse>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest>> {
   static constexpr std::string_view name = "tensorflow.GetStepSequenceRequest";
@@ -641,6 +1035,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GetSte
   using Fields = Table<
       MutableField<&M::graph_key>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GetStepSequenceRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, graph_key), vector_of<std::int64_t>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GetStepSequenceRequest>::table = describe_mutable<::tensorflow::wire::GetStepSequenceRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::StepSequence>> {
   static constexpr std::string_view name = "tensorflow.StepSequence";
@@ -649,6 +1051,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::StepSe
       MutableField<&M::graph_key>,
       MutableField<&M::next_step_id>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::StepSequence> {
+  using M = wirespan::Mutable<::tensorflow::wire::StepSequence>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, graph_key)},
+      {offsetof(M, next_step_id)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::StepSequence>::table = describe_mutable<::tensorflow::wire::StepSequence>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GetStepSequenceResponse>> {
   static constexpr std::string_view name = "tensorflow.GetStepSequenceResponse";
@@ -656,6 +1067,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GetSte
   using Fields = Table<
       MutableField<&M::step_sequence>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GetStepSequenceResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::GetStepSequenceResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, step_sequence), &OwningTableOf<::tensorflow::wire::StepSequence>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GetStepSequenceResponse>::table = describe_mutable<::tensorflow::wire::GetStepSequenceResponse>();
 
 #pragma pop_macro("vector")
 

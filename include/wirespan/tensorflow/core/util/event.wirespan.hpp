@@ -220,7 +220,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::Event> {
       OneofField<8, "tagged_run_metadata", "what", &M::what, &M::What::tagged_run_metadata>,
       OneofField<9, "meta_graph_def", "what", &M::what, &M::What::meta_graph_def>,
       Field<10, "source_metadata", &M::source_metadata>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{83, 9, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SourceMetadata> {
@@ -228,6 +229,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SourceMetadata> {
   using M = ::tensorflow::wire::SourceMetadata;
   using Fields = Table<
       Field<1, "writer", &M::writer>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::LogMessage> {
@@ -236,6 +239,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::LogMessage> {
   using Fields = Table<
       Field<1, "level", &M::level>,
       Field<2, "message", &M::message>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::SessionLog> {
@@ -245,6 +250,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::SessionLog> {
       Field<1, "status", &M::status>,
       Field<2, "checkpoint_path", &M::checkpoint_path>,
       Field<3, "msg", &M::msg>>;
+  static constexpr detail::Reach reach{3, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::TaggedRunMetadata> {
@@ -253,6 +260,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::TaggedRunMetadata> {
   using Fields = Table<
       Field<1, "tag", &M::tag>,
       Field<2, "run_metadata", &M::run_metadata>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::WatchdogConfig> {
@@ -260,6 +269,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::WatchdogConfig> {
   using M = ::tensorflow::wire::WatchdogConfig;
   using Fields = Table<
       Field<1, "timeout_ms", &M::timeout_ms>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::RequestedExitCode> {
@@ -267,6 +278,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::RequestedExitCode> {
   using M = ::tensorflow::wire::RequestedExitCode;
   using Fields = Table<
       Field<1, "exit_code", &M::exit_code>>;
+  static constexpr detail::Reach reach{1, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::WorkerHeartbeatRequest> {
@@ -276,6 +289,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::WorkerHeartbeatRequest> 
       Field<1, "shutdown_mode", &M::shutdown_mode>,
       Field<2, "watchdog_config", &M::watchdog_config>,
       Field<3, "exit_code", &M::exit_code>>;
+  static constexpr detail::Reach reach{5, 2, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::WorkerHeartbeatResponse> {
@@ -285,8 +300,99 @@ template <> struct wirespan::Schema<::tensorflow::wire::WorkerHeartbeatResponse>
       Field<1, "health_status", &M::health_status>,
       Field<2, "worker_log", &M::worker_log>,
       Field<3, "hostname", &M::hostname>>;
-  static constexpr bool may_lack_required = false;
+  static constexpr detail::Reach reach{86, 10, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::Event> {
+  using M = ::tensorflow::wire::Event;
+  static constexpr char oneof_0[] = "what";
+  static constexpr std::size_t count = 10;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "wall_time", FieldType::float64, Shape::implicit, offsetof(M, wall_time)),
+      described(2, "step", FieldType::int64, Shape::implicit, offsetof(M, step)),
+      described(3, "file_version", FieldType::string, Shape::oneof, offsetof(M, what), {.oneof = oneof_0}),
+      described(4, "graph_def", FieldType::bytes, Shape::oneof, offsetof(M, what), {.oneof = oneof_0}),
+      described(5, "summary", FieldType::message, Shape::oneof, offsetof(M, what), {.message = &Schema<::tensorflow::wire::Summary>::descriptor, .oneof = oneof_0}),
+      described(6, "log_message", FieldType::message, Shape::oneof, offsetof(M, what), {.message = &Schema<::tensorflow::wire::LogMessage>::descriptor, .oneof = oneof_0}),
+      described(7, "session_log", FieldType::message, Shape::oneof, offsetof(M, what), {.message = &Schema<::tensorflow::wire::SessionLog>::descriptor, .oneof = oneof_0}),
+      described(8, "tagged_run_metadata", FieldType::message, Shape::oneof, offsetof(M, what), {.message = &Schema<::tensorflow::wire::TaggedRunMetadata>::descriptor, .oneof = oneof_0}),
+      described(9, "meta_graph_def", FieldType::bytes, Shape::oneof, offsetof(M, what), {.oneof = oneof_0}),
+      described(10, "source_metadata", FieldType::message, Shape::optional, offsetof(M, source_metadata), {.message = &Schema<::tensorflow::wire::SourceMetadata>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::Event>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SourceMetadata> {
+  using M = ::tensorflow::wire::SourceMetadata;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "writer", FieldType::string, Shape::implicit, offsetof(M, writer))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SourceMetadata>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::LogMessage> {
+  using M = ::tensorflow::wire::LogMessage;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "level", FieldType::enumeration, Shape::implicit, offsetof(M, level), {.enumeration = &enum_descriptor<::tensorflow::wire::LogMessage::Level>}),
+      described(2, "message", FieldType::string, Shape::implicit, offsetof(M, message))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::LogMessage>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::SessionLog> {
+  using M = ::tensorflow::wire::SessionLog;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "status", FieldType::enumeration, Shape::implicit, offsetof(M, status), {.enumeration = &enum_descriptor<::tensorflow::wire::SessionLog::SessionStatus>}),
+      described(2, "checkpoint_path", FieldType::string, Shape::implicit, offsetof(M, checkpoint_path)),
+      described(3, "msg", FieldType::string, Shape::implicit, offsetof(M, msg))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::SessionLog>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::TaggedRunMetadata> {
+  using M = ::tensorflow::wire::TaggedRunMetadata;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "tag", FieldType::string, Shape::implicit, offsetof(M, tag)),
+      described(2, "run_metadata", FieldType::bytes, Shape::implicit, offsetof(M, run_metadata))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::TaggedRunMetadata>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::WatchdogConfig> {
+  using M = ::tensorflow::wire::WatchdogConfig;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "timeout_ms", FieldType::int64, Shape::implicit, offsetof(M, timeout_ms))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::WatchdogConfig>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RequestedExitCode> {
+  using M = ::tensorflow::wire::RequestedExitCode;
+  static constexpr std::size_t count = 1;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "exit_code", FieldType::int32, Shape::implicit, offsetof(M, exit_code))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RequestedExitCode>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::WorkerHeartbeatRequest> {
+  using M = ::tensorflow::wire::WorkerHeartbeatRequest;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "shutdown_mode", FieldType::enumeration, Shape::implicit, offsetof(M, shutdown_mode), {.enumeration = &enum_descriptor<::tensorflow::wire::WorkerShutdownMode>}),
+      described(2, "watchdog_config", FieldType::message, Shape::optional, offsetof(M, watchdog_config), {.message = &Schema<::tensorflow::wire::WatchdogConfig>::descriptor}),
+      described(3, "exit_code", FieldType::message, Shape::optional, offsetof(M, exit_code), {.message = &Schema<::tensorflow::wire::RequestedExitCode>::descriptor})};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::WorkerHeartbeatRequest>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::WorkerHeartbeatResponse> {
+  using M = ::tensorflow::wire::WorkerHeartbeatResponse;
+  static constexpr std::size_t count = 3;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "health_status", FieldType::enumeration, Shape::implicit, offsetof(M, health_status), {.enumeration = &enum_descriptor<::tensorflow::wire::WorkerHealth>}),
+      described(2, "worker_log", FieldType::message, Shape::repeated, offsetof(M, worker_log), {.message = &Schema<::tensorflow::wire::Event>::descriptor}),
+      described(3, "hostname", FieldType::string, Shape::implicit, offsetof(M, hostname))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::WorkerHeartbeatResponse>::descriptor = detail::describe_generated<M>();
 
 #pragma pop_macro("DEFAULT")
 #pragma pop_macro("OK")

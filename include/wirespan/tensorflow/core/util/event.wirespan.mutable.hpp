@@ -13,14 +13,23 @@
 #include "../framework/summary.wirespan.mutable.hpp"
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Event>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Event> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SourceMetadata>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SourceMetadata> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::LogMessage>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::LogMessage> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::SessionLog>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SessionLog> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::TaggedRunMetadata> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::WatchdogConfig>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::WatchdogConfig> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::RequestedExitCode>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RequestedExitCode> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatRequest>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::WorkerHeartbeatRequest> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::WorkerHeartbeatResponse> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Event> {
   double wall_time{};
@@ -45,17 +54,20 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Event> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SourceMetadata> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SourceMetadata> WIRESPAN_self{};
   std::string writer{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SourceMetadata>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::LogMessage> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::LogMessage> WIRESPAN_self{};
   ::tensorflow::wire::LogMessage::Level level{};
   std::string message{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::LogMessage>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SessionLog> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SessionLog> WIRESPAN_self{};
   ::tensorflow::wire::SessionLog::SessionStatus status{};
   std::string checkpoint_path{};
   std::string msg{};
@@ -63,6 +75,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SessionLog> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TaggedRunMetadata> WIRESPAN_self{};
   std::string tag{};
   std::string run_metadata{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata>> unknown_fields{};
@@ -86,6 +99,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatRequest>
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::WorkerHeartbeatResponse> WIRESPAN_self{};
   ::tensorflow::wire::WorkerHealth health_status{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::Event>> worker_log{};
   std::string hostname{};
@@ -107,6 +121,23 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Event>
       MutableField<&M::what, &M::What::meta_graph_def>,
       MutableField<&M::source_metadata>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Event> {
+  using M = wirespan::Mutable<::tensorflow::wire::Event>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, wall_time)},
+      {offsetof(M, step)},
+      {offsetof(M, what)},
+      {offsetof(M, what)},
+      {offsetof(M, what), &OwningTableOf<::tensorflow::wire::Summary>::table},
+      {offsetof(M, what), &OwningTableOf<::tensorflow::wire::LogMessage>::table},
+      {offsetof(M, what), &OwningTableOf<::tensorflow::wire::SessionLog>::table},
+      {offsetof(M, what), &OwningTableOf<::tensorflow::wire::TaggedRunMetadata>::table},
+      {offsetof(M, what)},
+      {offsetof(M, source_metadata), &OwningTableOf<::tensorflow::wire::SourceMetadata>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Event>::table = describe_mutable<::tensorflow::wire::Event>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SourceMetadata>> {
   static constexpr std::string_view name = "tensorflow.SourceMetadata";
@@ -114,6 +145,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Source
   using Fields = Table<
       MutableField<&M::writer>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SourceMetadata> {
+  using M = wirespan::Mutable<::tensorflow::wire::SourceMetadata>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, writer)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SourceMetadata>::table = describe_mutable<::tensorflow::wire::SourceMetadata>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::LogMessage>> {
   static constexpr std::string_view name = "tensorflow.LogMessage";
@@ -122,6 +161,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::LogMes
       MutableField<&M::level>,
       MutableField<&M::message>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::LogMessage> {
+  using M = wirespan::Mutable<::tensorflow::wire::LogMessage>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, level)},
+      {offsetof(M, message)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::LogMessage>::table = describe_mutable<::tensorflow::wire::LogMessage>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SessionLog>> {
   static constexpr std::string_view name = "tensorflow.SessionLog";
@@ -131,6 +179,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Sessio
       MutableField<&M::checkpoint_path>,
       MutableField<&M::msg>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SessionLog> {
+  using M = wirespan::Mutable<::tensorflow::wire::SessionLog>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, status)},
+      {offsetof(M, checkpoint_path)},
+      {offsetof(M, msg)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SessionLog>::table = describe_mutable<::tensorflow::wire::SessionLog>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata>> {
   static constexpr std::string_view name = "tensorflow.TaggedRunMetadata";
@@ -139,6 +197,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Tagged
       MutableField<&M::tag>,
       MutableField<&M::run_metadata>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TaggedRunMetadata> {
+  using M = wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, tag)},
+      {offsetof(M, run_metadata)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TaggedRunMetadata>::table = describe_mutable<::tensorflow::wire::TaggedRunMetadata>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::WatchdogConfig>> {
   static constexpr std::string_view name = "tensorflow.WatchdogConfig";
@@ -146,6 +213,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Watchd
   using Fields = Table<
       MutableField<&M::timeout_ms>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::WatchdogConfig> {
+  using M = wirespan::Mutable<::tensorflow::wire::WatchdogConfig>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, timeout_ms)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::WatchdogConfig>::table = describe_mutable<::tensorflow::wire::WatchdogConfig>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RequestedExitCode>> {
   static constexpr std::string_view name = "tensorflow.RequestedExitCode";
@@ -153,6 +228,14 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Reques
   using Fields = Table<
       MutableField<&M::exit_code>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RequestedExitCode> {
+  using M = wirespan::Mutable<::tensorflow::wire::RequestedExitCode>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, exit_code)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RequestedExitCode>::table = describe_mutable<::tensorflow::wire::RequestedExitCode>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatRequest>> {
   static constexpr std::string_view name = "tensorflow.WorkerHeartbeatRequest";
@@ -162,6 +245,16 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Worker
       MutableField<&M::watchdog_config>,
       MutableField<&M::exit_code>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::WorkerHeartbeatRequest> {
+  using M = wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatRequest>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, shutdown_mode)},
+      {offsetof(M, watchdog_config), &OwningTableOf<::tensorflow::wire::WatchdogConfig>::table},
+      {offsetof(M, exit_code), &OwningTableOf<::tensorflow::wire::RequestedExitCode>::table}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::WorkerHeartbeatRequest>::table = describe_mutable<::tensorflow::wire::WorkerHeartbeatRequest>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse>> {
   static constexpr std::string_view name = "tensorflow.WorkerHeartbeatResponse";
@@ -171,5 +264,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Worker
       MutableField<&M::worker_log>,
       MutableField<&M::hostname>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::WorkerHeartbeatResponse> {
+  using M = wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, health_status)},
+      {offsetof(M, worker_log), &OwningTableOf<::tensorflow::wire::Event>::table},
+      {offsetof(M, hostname)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::WorkerHeartbeatResponse>::table = describe_mutable<::tensorflow::wire::WorkerHeartbeatResponse>();
 
 #endif

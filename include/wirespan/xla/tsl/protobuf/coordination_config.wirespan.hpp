@@ -49,6 +49,8 @@ template <> struct wirespan::Schema<::tensorflow::wire::CoordinatedJob> {
   using Fields = Table<
       Field<1, "name", &M::name>,
       Field<2, "num_tasks", &M::num_tasks>>;
+  static constexpr detail::Reach reach{2, 1, false};
+  static const MessageDescriptor descriptor;
 };
 
 template <> struct wirespan::Schema<::tensorflow::wire::CoordinationServiceConfig> {
@@ -68,6 +70,41 @@ template <> struct wirespan::Schema<::tensorflow::wire::CoordinationServiceConfi
       Field<12, "force_disable", &M::force_disable>,
       Field<13, "poll_for_error_from_service_at_startup", &M::poll_for_error_from_service_at_startup>,
       Field<14, "cluster_register_with_barrier", &M::cluster_register_with_barrier>>;
+  static constexpr detail::Reach reach{15, 2, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CoordinatedJob> {
+  using M = ::tensorflow::wire::CoordinatedJob;
+  static constexpr std::size_t count = 2;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "name", FieldType::string, Shape::implicit, offsetof(M, name)),
+      described(2, "num_tasks", FieldType::int32, Shape::implicit, offsetof(M, num_tasks))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CoordinatedJob>::descriptor = detail::describe_generated<M>();
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::CoordinationServiceConfig> {
+  using M = ::tensorflow::wire::CoordinationServiceConfig;
+  static constexpr std::size_t count = 13;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "service_type", FieldType::string, Shape::implicit, offsetof(M, service_type)),
+      described(2, "service_leader", FieldType::string, Shape::implicit, offsetof(M, service_leader)),
+      described(3, "enable_health_check", FieldType::boolean, Shape::implicit, offsetof(M, enable_health_check)),
+      described(4, "cluster_register_timeout_in_ms", FieldType::int64, Shape::implicit, offsetof(M, cluster_register_timeout_in_ms)),
+      described(5, "heartbeat_timeout_in_ms", FieldType::int64, Shape::implicit, offsetof(M, heartbeat_timeout_in_ms)),
+      described(7, "shutdown_barrier_timeout_in_ms", FieldType::int64, Shape::implicit, offsetof(M, shutdown_barrier_timeout_in_ms)),
+      described(8, "agent_destruction_without_shutdown", FieldType::boolean, Shape::implicit, offsetof(M, agent_destruction_without_shutdown)),
+      described(9, "recoverable_jobs", FieldType::string, Shape::repeated, offsetof(M, recoverable_jobs)),
+      described(10, "coordinated_job_list", FieldType::message, Shape::repeated, offsetof(M, coordinated_job_list), {.message = &Schema<::tensorflow::wire::CoordinatedJob>::descriptor}),
+      described(11, "allow_new_incarnation_to_reconnect", FieldType::boolean, Shape::implicit, offsetof(M, allow_new_incarnation_to_reconnect)),
+      described(12, "force_disable", FieldType::boolean, Shape::implicit, offsetof(M, force_disable)),
+      described(13, "poll_for_error_from_service_at_startup", FieldType::boolean, Shape::implicit, offsetof(M, poll_for_error_from_service_at_startup)),
+      described(14, "cluster_register_with_barrier", FieldType::boolean, Shape::implicit, offsetof(M, cluster_register_with_barrier))};
+  static constexpr std::uint32_t by_name[] = {
+      0, 0, 0, 0, 0, 12, 0, 0, 6, 10, 0, 0, 0, 0, 0, 0, 2, 0, 0, 13, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+      0, 7, 0, 0, 0, 0, 0, 0, 11, 0, 3, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 4, 8, 9, 0, 0, 5, 0, 0, 0, 0, 0,
+  };
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::CoordinationServiceConfig>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -16,15 +16,19 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CoordinatedJob>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CoordinatedJob> { static const OwningTable table; };
 template <> struct wirespan::Mutable<::tensorflow::wire::CoordinationServiceConfig>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CoordinationServiceConfig> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CoordinatedJob> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CoordinatedJob> WIRESPAN_self{};
   std::string name{};
   std::int32_t num_tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CoordinatedJob>> unknown_fields{};
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CoordinationServiceConfig> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CoordinationServiceConfig> WIRESPAN_self{};
   std::string service_type{};
   std::string service_leader{};
   bool enable_health_check{};
@@ -48,6 +52,15 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Coordi
       MutableField<&M::name>,
       MutableField<&M::num_tasks>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CoordinatedJob> {
+  using M = wirespan::Mutable<::tensorflow::wire::CoordinatedJob>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, name)},
+      {offsetof(M, num_tasks)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CoordinatedJob>::table = describe_mutable<::tensorflow::wire::CoordinatedJob>();
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CoordinationServiceConfig>> {
   static constexpr std::string_view name = "tensorflow.CoordinationServiceConfig";
@@ -67,6 +80,26 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Coordi
       MutableField<&M::poll_for_error_from_service_at_startup>,
       MutableField<&M::cluster_register_with_barrier>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CoordinationServiceConfig> {
+  using M = wirespan::Mutable<::tensorflow::wire::CoordinationServiceConfig>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, service_type)},
+      {offsetof(M, service_leader)},
+      {offsetof(M, enable_health_check)},
+      {offsetof(M, cluster_register_timeout_in_ms)},
+      {offsetof(M, heartbeat_timeout_in_ms)},
+      {offsetof(M, shutdown_barrier_timeout_in_ms)},
+      {offsetof(M, agent_destruction_without_shutdown)},
+      {offsetof(M, recoverable_jobs)},
+      {offsetof(M, coordinated_job_list), &OwningTableOf<::tensorflow::wire::CoordinatedJob>::table},
+      {offsetof(M, allow_new_incarnation_to_reconnect)},
+      {offsetof(M, force_disable)},
+      {offsetof(M, poll_for_error_from_service_at_startup)},
+      {offsetof(M, cluster_register_with_barrier)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CoordinationServiceConfig>::table = describe_mutable<::tensorflow::wire::CoordinationServiceConfig>();
 
 #pragma pop_macro("vector")
 

@@ -63,6 +63,12 @@ template <> struct wirespan::Schema<::tensorflow::error::wire::Code> {
       {"DATA_LOSS", 15},
       {"DO_NOT_USE_RESERVED_FOR_FUTURE_EXPANSION_USE_DEFAULT_IN_SWITCH_INSTEAD_", 20},
   };
+  static constexpr std::uint32_t by_name[] = {
+      7, 0, 0, 16, 3, 5, 1, 12, 14, 15, 0, 0, 0, 0, 6, 13, 18, 9, 0, 0, 0, 11, 17, 0, 4, 2, 10, 0, 0, 0, 0, 8,
+  };
+  static constexpr std::uint32_t by_number[] = {
+      1, 15, 6, 0, 0, 12, 0, 3, 17, 0, 8, 18, 0, 14, 0, 5, 0, 11, 0, 2, 16, 0, 7, 0, 0, 13, 0, 4, 9, 0, 10, 0,
+  };
 };
 
 #pragma pop_macro("INTERNAL")

@@ -47,7 +47,23 @@ template <> struct wirespan::Schema<::tensorflow::wire::HistogramProto> {
       Field<5, "sum_squares", &M::sum_squares>,
       Field<6, "bucket_limit", &M::bucket_limit>,
       Field<7, "bucket", &M::bucket>>;
+  static constexpr detail::Reach reach{7, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::HistogramProto> {
+  using M = ::tensorflow::wire::HistogramProto;
+  static constexpr std::size_t count = 7;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "min", FieldType::float64, Shape::implicit, offsetof(M, min)),
+      described(2, "max", FieldType::float64, Shape::implicit, offsetof(M, max)),
+      described(3, "num", FieldType::float64, Shape::implicit, offsetof(M, num)),
+      described(4, "sum", FieldType::float64, Shape::implicit, offsetof(M, sum)),
+      described(5, "sum_squares", FieldType::float64, Shape::implicit, offsetof(M, sum_squares)),
+      described(6, "bucket_limit", FieldType::float64, Shape::repeated, offsetof(M, bucket_limit)),
+      described(7, "bucket", FieldType::float64, Shape::repeated, offsetof(M, bucket))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::HistogramProto>::descriptor = detail::describe_generated<M>();
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

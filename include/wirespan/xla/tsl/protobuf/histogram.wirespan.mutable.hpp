@@ -20,8 +20,10 @@
 #undef vector
 
 template <> struct wirespan::Mutable<::tensorflow::wire::HistogramProto>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::HistogramProto> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::HistogramProto> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::HistogramProto> WIRESPAN_self{};
   double min{};
   double max{};
   double num{};
@@ -44,6 +46,20 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Histog
       MutableField<&M::bucket_limit>,
       MutableField<&M::bucket>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::HistogramProto> {
+  using M = wirespan::Mutable<::tensorflow::wire::HistogramProto>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, min)},
+      {offsetof(M, max)},
+      {offsetof(M, num)},
+      {offsetof(M, sum)},
+      {offsetof(M, sum_squares)},
+      {offsetof(M, bucket_limit), vector_of<double>},
+      {offsetof(M, bucket), vector_of<double>}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::HistogramProto>::table = describe_mutable<::tensorflow::wire::HistogramProto>();
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

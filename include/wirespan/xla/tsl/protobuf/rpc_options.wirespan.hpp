@@ -39,6 +39,21 @@ template <> struct wirespan::Schema<::tensorflow::wire::RPCOptions> {
       Field<4, "cache_rpc_response", &M::cache_rpc_response>,
       Field<5, "disable_session_connection_sharing", &M::disable_session_connection_sharing>,
       Field<6, "num_channels_per_target", &M::num_channels_per_target>>;
+  static constexpr detail::Reach reach{6, 1, false};
+  static const MessageDescriptor descriptor;
 };
+
+template <> struct wirespan::detail::FieldsOf<::tensorflow::wire::RPCOptions> {
+  using M = ::tensorflow::wire::RPCOptions;
+  static constexpr std::size_t count = 6;
+  static constexpr FieldDescriptor list[] = {
+      described(1, "use_rpc_for_inprocess_master", FieldType::boolean, Shape::implicit, offsetof(M, use_rpc_for_inprocess_master)),
+      described(2, "compression_algorithm", FieldType::string, Shape::implicit, offsetof(M, compression_algorithm)),
+      described(3, "compression_level", FieldType::int32, Shape::implicit, offsetof(M, compression_level)),
+      described(4, "cache_rpc_response", FieldType::boolean, Shape::implicit, offsetof(M, cache_rpc_response)),
+      described(5, "disable_session_connection_sharing", FieldType::boolean, Shape::implicit, offsetof(M, disable_session_connection_sharing)),
+      described(6, "num_channels_per_target", FieldType::int32, Shape::implicit, offsetof(M, num_channels_per_target))};
+};
+inline constinit const wirespan::MessageDescriptor wirespan::Schema<::tensorflow::wire::RPCOptions>::descriptor = detail::describe_generated<M>();
 
 #endif

@@ -12,8 +12,10 @@
 #endif
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RPCOptions>;
+template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RPCOptions> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RPCOptions> {
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RPCOptions> WIRESPAN_self{};
   bool use_rpc_for_inprocess_master{};
   std::string compression_algorithm{};
   std::int32_t compression_level{};
@@ -34,5 +36,18 @@ template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RPCOpt
       MutableField<&M::disable_session_connection_sharing>,
       MutableField<&M::num_channels_per_target>>;
 };
+template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RPCOptions> {
+  using M = wirespan::Mutable<::tensorflow::wire::RPCOptions>;
+  static constexpr StatedMember list[] = {
+      {offsetof(M, use_rpc_for_inprocess_master)},
+      {offsetof(M, compression_algorithm)},
+      {offsetof(M, compression_level)},
+      {offsetof(M, cache_rpc_response)},
+      {offsetof(M, disable_session_connection_sharing)},
+      {offsetof(M, num_channels_per_target)}};
+  static constexpr std::uint32_t unknown_fields = offsetof(M, unknown_fields);
+  static constexpr bool is_recursive = false;
+};
+inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RPCOptions>::table = describe_mutable<::tensorflow::wire::RPCOptions>();
 
 #endif

@@ -1,7 +1,7 @@
 // One record of a stream.
 #pragma once
 
-#include "../read/decode.hpp"
+#include "decode.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

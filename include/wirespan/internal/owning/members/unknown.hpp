@@ -4,13 +4,13 @@
 #include <memory>
 #include <string>
 
-#include "../members/unknown.hpp"
+#include "../../members/unknown.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
 namespace detail {
 
-/// Work that waits for the end of a struct's assignment: see `MutableRecursive`.
+/// Work that waits for the end of a struct's assignment: see assignment.hpp.
 class Deferred {
  public:
   /// `last_source` is the member that the assignment reads last.
@@ -39,7 +39,9 @@ class UnknownRecords {
   ~UnknownRecords() = default;
   UnknownRecords& operator=(const UnknownRecords& other) { return replace(other.copy(), other); }
   UnknownRecords& operator=(UnknownRecords&& other) noexcept {
-    return replace(std::move(other.held_), other);
+    // A message that is moved to itself has deferred work here, which must not be put back.
+    const bool keeps = this == &other && (held_ == nullptr || held_->deferred == nullptr);
+    return keeps ? *this : replace(this == &other ? nullptr : std::move(other.held_), other);
   }
 
   [[nodiscard]] WIRESPAN_INLINE View view() const {
@@ -63,6 +65,7 @@ class UnknownRecords {
     return true;
   }
 
+  void swap(UnknownRecords& other) noexcept { held_.swap(other.held_); }
   void defer(std::unique_ptr<Deferred> work) { held().deferred = std::move(work); }
 
  private:

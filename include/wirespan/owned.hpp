@@ -4,9 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "../read/decode.hpp"
-#include "clone.hpp"
-#include "equality.hpp"
+#include "decode.hpp"
+#include "operations.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

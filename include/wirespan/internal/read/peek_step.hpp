@@ -1,13 +1,12 @@
-// Looking at a little of a large message, and checking only that.
+// One call of `Peek::get`: a scan for the chosen fields, and the general code where that stops.
 #pragma once
 
 #include <tuple>
 
+#include "dispatch.hpp"
 #include "peek_views.hpp"
 
-namespace wirespan::inline WIRESPAN_ABI {
-
-namespace detail {
+namespace wirespan::inline WIRESPAN_ABI::detail {
 
 template <auto Pointer, class Visit>
 struct Each {
@@ -48,13 +47,6 @@ struct Together<> {
   using Type = void;
 };
 
-/// `DecodeOptions`, for braces in which a depth that is not given is no limit.
-struct PeekDecodeOptions {
-  bool partial = false;
-  int max_depth = depth_ceiling;
-  Extensions extensions{};
-};
-
 /// How far the visitors of one call have come.
 struct Visits {
   const Unchecked& message;
@@ -69,37 +61,13 @@ struct VisitingSink : LevelSink {
   Visits& visits;
 
   template <class Facts>
-  WIRESPAN_INLINE bool number(const typename Facts::Value& value) {
-    return visitor.hand_over(value, visits.stop);
+  WIRESPAN_INLINE bool number(const typename Facts::Value& content) {
+    return value<Facts>(content);
   }
 
   template <class Facts, bool Packed>
   WIRESPAN_INLINE bool payload(Range bytes) {
-    using Value = typename Facts::Value;
-    if constexpr (Packed) {
-      for (Value value{}; bytes.begin != bytes.end;) {
-        bytes.begin = read_value<typename Facts::Code>(bytes.begin, bytes.end, limit(), value);
-        if (bytes.begin == nullptr || (Facts::Code::admits(value) && !number<Facts>(value)))
-          return false;
-      }
-      return true;
-    } else if constexpr (Text<Value>) {
-      return is_valid_flat<Facts, false>(bytes, limit()) &&
-             visitor.hand_over(Value(as_text(bytes.begin, bytes.end)), visits.stop);
-    } else if constexpr (Facts::shape == Shape::repeated) {
-      return visitor.hand_over(Peek<Value>(visits.message.child(View::of_wire(bytes, limit()))),
-                               visits.stop);
-    } else {
-      Value entry{};
-      if (!scan_entry(entry, bytes, limit(), depth)) return false;
-      if constexpr (has_rule(Facts::rules, Rule::closed)) {
-        if (!Facts::Traits::Mapped::admits(entry.value)) return true;
-      }
-      const auto value = peeked(entry.value, visits.message.child({}));
-      return visitor.hand_over(
-          Entry<decltype(entry.key), std::remove_const_t<decltype(value)>>{entry.key, value},
-          visits.stop);
-    }
+    return Dispatch::payload<Facts, Packed>(*this, bytes);
   }
 
   template <class Facts>
@@ -109,6 +77,40 @@ struct VisitingSink : LevelSink {
   }
 
   WIRESPAN_INLINE void records(const Byte*, const Byte* last) { visits.resume = last; }
+
+  // What `Dispatch` calls. A batch would take too much stack in a recursion of peeks.
+
+  static std::nullptr_t batch() { return nullptr; }
+
+  template <class Facts>
+  WIRESPAN_INLINE static bool undeclared(std::uint64_t) {
+    return true;
+  }
+
+  template <class Facts>
+  WIRESPAN_INLINE bool value(const typename Facts::Value& content) {
+    return visitor.hand_over(content, visits.stop);
+  }
+
+  template <class Facts>
+  WIRESPAN_INLINE bool message(Range bytes) {
+    return visitor.hand_over(
+        Peek<typename Facts::Value>(visits.message.child(View::of_wire(bytes, limit()))),
+        visits.stop);
+  }
+
+  template <class Facts>
+  WIRESPAN_INLINE bool entry(Range bytes) {
+    typename Facts::Value wire{};
+    if (!scan_entry(wire, bytes, limit(), depth)) return false;
+    if constexpr (has_rule(Facts::rules, Rule::closed)) {
+      if (!Facts::Traits::Mapped::admits(wire.value)) return true;
+    }
+    const auto mapped = peeked(wire.value, visits.message.child({}));
+    return visitor.hand_over(
+        Entry<decltype(wire.key), std::remove_const_t<decltype(mapped)>>{wire.key, mapped},
+        visits.stop);
+  }
 };
 
 template <class M, class Chosen, class... Visitors>
@@ -175,7 +177,7 @@ struct PeekStep {
   template <class Chosen, class... Visitors>
   WIRESPAN_NOINLINE static Result<Values> run_generally(const Unchecked& message,
                                                         const Byte* resume, Visitors&... visitors) {
-    const auto checked = validate_chosen(Codec<M>::descriptor(), message, Chosen::rows.numbers);
+    const auto checked = validate_chosen(descriptor_of<M>, message, Chosen::rows.numbers);
     if (!checked) return checked.error();
     M fields = default_instance<M>;
     fill(mutable_instance_of(fields), message.view);
@@ -198,63 +200,5 @@ struct PeekStep {
     return values_of(fields, message);
   }
 };
-
-}
-
-/// For `Peek::get`: calls `visit` with each element of a repeated field or a map, in order, as the
-/// scan meets it. `visit` returns nothing, or a `Result` whose error ends the scan.
-template <auto Pointer, class Visit>
-  requires std::is_member_object_pointer_v<decltype(Pointer)>
-WIRESPAN_INLINE detail::Each<Pointer, Visit> each(Visit visit) {
-  return {std::move(visit)};
-}
-
-/// A message that has not been checked yet. It borrows the input, and is cheap to copy. Where
-/// `decode` succeeds, a peek gives the same values; where a peek fails, `decode` does too. Errors
-/// have offsets in the whole input, and paths from this message down. Nothing allocates.
-template <class M>
-class Peek {
- public:
-  Peek() = default;
-  explicit Peek(const detail::Unchecked& message) : message_(message) {}
-
-  /// False for a sub-message that is absent, which reads as the default instance.
-  [[nodiscard]] bool has_value() const { return message_.view.data != nullptr; }
-
-  /// Takes the chosen fields of this level in one scan: one value, or a tuple of several. Each is
-  /// named by a member pointer or by the case of a oneof, and comes as its member would, but:
-  /// messages come as `Peek`, `PeekRepeated` and `PeekMap`; a oneof's other members as an
-  /// `Optional`; and a oneof itself as its case. The visitors, made by `each`, may be called
-  /// before damage further on is found.
-  template <auto... Selectors, detail::Visitor... Visitors>
-  WIRESPAN_INLINE auto get(Visitors... visitors) const {
-    return detail::PeekStep<M, Selectors...>::run(message_, visitors...);
-  }
-
-  /// Checks this message and all below it, as `wirespan::decode` does. The depth that `peek` was
-  /// given still applies, and a `.max_depth` here can only lower it.
-  Result<M> decode(const detail::PeekDecodeOptions& options = {}) const {
-    return decode(DecodeOptions{options.partial, options.max_depth, options.extensions});
-  }
-
-  template <std::convertible_to<DecodeOptions> Options>
-  Result<M> decode(const Options& options) const {
-    const auto checked = detail::validate_all_levels(Codec<M>::descriptor(), message_, options);
-    if (!checked) return checked.error();
-    return {std::in_place, [&] { return Codec<M>::fill(message_.view); }};
-  }
-
- private:
-  detail::Unchecked message_;
-};
-
-/// The input as an unchecked message. It reads nothing yet.
-template <Message M>
-WIRESPAN_INLINE Peek<M> peek(Bytes bytes, int max_depth = default_max_depth) {
-  const detail::Range input = detail::range_of(bytes.empty() ? Bytes("") : bytes);
-  if (bytes.size() > max_message_size) return Peek<M>({{}, input.begin, -1, true});
-  return Peek<M>(
-      {detail::View::of_wire(input, input.end), input.begin, detail::clamp_depth(max_depth)});
-}
 
 }

@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "../members/comparisons.hpp"
+#include "../../members/comparisons.hpp"
+#include "../tables/layout.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -26,6 +27,12 @@ const T& absent_value() {
 template <class Source>
 concept TextSource = Textual<Source> && std::constructible_from<std::string, Source>;
 
+/// The state of every `MutableText`.
+struct TextSlot {
+  std::string text{};
+  bool present = false;
+};
+
 }
 
 /// A string or bytes with presence. `= {}` clears it.
@@ -34,72 +41,90 @@ class MutableText {
  public:
   MutableText() = default;
   template <detail::TextSource Source>
-  MutableText(Source&& text) : value_(std::forward<Source>(text)), present_(true) {}
+  MutableText(Source&& text) : slot_{std::string(std::forward<Source>(text)), true} {}
 
-  [[nodiscard]] bool has_value() const { return present_; }
+  [[nodiscard]] bool has_value() const { return slot_.present; }
   /// The value, or the schema's default.
   const std::string& operator()() const& {
-    return present_ ? value_ : detail::absent_value<std::string, Default>();
+    return slot_.present ? slot_.text : detail::absent_value<std::string, Default>();
   }
   std::string operator()() && { return std::move(edit()); }
   [[nodiscard]] std::string value_or(std::string_view fallback) const {
-    return present_ ? value_ : std::string(fallback);
+    return slot_.present ? slot_.text : std::string(fallback);
   }
   /// Makes it present, with the default if it was not, and returns the value.
   std::string& edit() & {
-    if (!present_ && (!value_.empty() || !detail::default_value<String, Default>.empty()))
-      value_ = detail::default_value<String, Default>;
-    present_ = true;
-    return value_;
+    if (!slot_.present && (!slot_.text.empty() || !detail::default_value<String, Default>.empty()))
+      slot_.text = detail::default_value<String, Default>;
+    slot_.present = true;
+    return slot_.text;
   }
   template <detail::Textual Source>
   bool operator==(const Source& value) const = delete;  // Call it to read it: m.field() == value.
 
  private:
-  std::string value_;
-  bool present_ = false;
+  detail::TextSlot slot_;
 };
 
 /// A sub-message on the heap, or none. `= {}` clears it, and `= {{}}` makes it present and empty. A
 /// new value may be a part of the old one.
 template <class T>
 class MutableChild {
+  using Code = detail::ByTable<>;
+
  public:
   MutableChild() = default;
-  MutableChild(const T& message) : message_(new T(message)) {}
+  MutableChild(const T& message) : message_(Code::clone(table(), &message)) {}
   MutableChild(T&& message) : message_(new T(std::move(message))) {}
   MutableChild(const MutableChild& other)
-      : message_(other.has_value() ? new T(*other.message_) : nullptr) {}
+      : message_(other.has_value() ? Code::clone(table(), other.message_) : nullptr) {}
   MutableChild(MutableChild&& other) noexcept : message_(std::exchange(other.message_, nullptr)) {}
-  ~MutableChild() { delete message_; }
+  ~MutableChild() {
+    if (has_value()) Code::discard(table(), message_);
+  }
 
-  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies first.
-  MutableChild& operator=(const MutableChild& other) { return *this = MutableChild(other); }
-  MutableChild& operator=(MutableChild&& other) noexcept {
-    delete std::exchange(message_, std::exchange(other.message_, nullptr));
+  /// Where both are present, the message is reused, and a reference from `edit` stays good.
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): `transfer` handles it.
+  MutableChild& operator=(const MutableChild& other) {
+    Code::transfer(detail::Transfer::copy, table(), message_, const_cast<void*&>(other.message_));
     return *this;
   }
-  /// A reference from `edit` stays good. It is a template so that `{}` chooses the one above.
+  MutableChild& operator=(MutableChild&& other) noexcept {
+    Code::transfer(detail::Transfer::move, table(), message_, other.message_);
+    return *this;
+  }
+  /// A reference from `edit` stays good. They are templates so that `{}` chooses the one above.
   template <class = void>
-  MutableChild& operator=(T message) {
-    edit() = std::move(message);
+  MutableChild& operator=(const T& message) {
+    if (!has_value()) return *this = MutableChild(message);
+    Code::copy(table(), message_, &message);
+    return *this;
+  }
+  template <class = void>
+  MutableChild& operator=(T&& message) {
+    T taken = detail::made_for<T>(this, std::move(message));
+    edit() = std::move(taken);
     return *this;
   }
 
   [[nodiscard]] bool has_value() const { return message_ != nullptr; }
   /// The message, or an empty one.
-  const T& operator()() const& { return has_value() ? *message_ : detail::absent_value<T>(); }
-  T operator()() && { return has_value() ? std::move(*message_) : T{}; }
+  const T& operator()() const& {
+    return has_value() ? *static_cast<const T*>(message_) : detail::absent_value<T>();
+  }
+  T operator()() && { return has_value() ? std::move(edit()) : T{}; }
   const T* operator->() const =  // Call it to read it, m.child().a, or m.child.edit().a = 1.
       delete;
   /// Makes it present. It gives the same object each time, also after its owner has been moved.
   T& edit() & {
     if (!has_value()) message_ = new T{};
-    return *message_;
+    return *static_cast<T*>(message_);
   }
 
  private:
-  T* message_ = nullptr;
+  static const detail::OwningTable& table() { return detail::owning_table<T>(); }
+
+  void* message_ = nullptr;
 };
 
 namespace detail {

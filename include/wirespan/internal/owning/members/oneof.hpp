@@ -12,119 +12,187 @@ namespace wirespan::inline WIRESPAN_ABI {
 namespace detail {
 
 /// The number of a field with its value: a number, text, or a message on the heap.
-class OneofValue {
+///
+/// It has room for two values. `edit()` on another member builds in the spare room and leaves the
+/// *displaced* value alive until the next change, so that one statement can fill the new member
+/// from the old.
+template <class Once>
+class BasicOneofValue {
+  using Code = ByTable<Once>;
+
  public:
-  OneofValue() : boxed_{} {}
-  OneofValue(const OneofValue& other) : number_(other.number_), kind_(other.kind_) {
-    if (kind_ == text) {
-      new (&text_) std::string(other.text_);
-    } else if (kind_ == message) {
-      boxed_ = {other.boxed_.handling->copy(other.boxed_.object), other.boxed_.handling};
-    } else {
-      bits_ = other.bits_;
+  BasicOneofValue() {}  // NOLINT(modernize-use-equals-default): the rooms need no zeros.
+  BasicOneofValue(const BasicOneofValue& other) {
+    const Room& from = other.room();
+    if (other.kind() == text) {
+      set_text(other.number_, std::string(from.text));
+    } else if (other.kind() == message) {
+      set_message(other.number_, Code::clone(*from.boxed.table, from.boxed.object),
+                  *from.boxed.table);
+    } else if (other.number_ != 0) {
+      set_bits(other.number_, from.bits);
     }
   }
-  OneofValue(OneofValue&& other) noexcept : boxed_{} { take(other); }
-  ~OneofValue() { clear(); }
+  BasicOneofValue(BasicOneofValue&& other) noexcept { take(other); }
+  ~BasicOneofValue() { clear(); }
 
-  OneofValue& operator=(const OneofValue&) = delete;
-  /// `other` may be a part of the old value.
-  OneofValue& operator=(OneofValue&& other) noexcept {
-    OneofValue taken(std::move(other));
-    clear();
-    take(taken);
+  /// Reuses the value if the same member is active. Either side may be a part of the other.
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): each way below handles it.
+  BasicOneofValue& operator=(const BasicOneofValue& other) {
+    const bool is_alike = number_ == other.number_ && kind() == other.kind();
+    if (is_alike && kind() == text) {
+      room().text = other.room().text;
+    } else if (is_alike && kind() == message) {
+      Code::copy(*room().boxed.table, slot(), other.slot());
+    } else {
+      replace_with(BasicOneofValue(other));
+    }
+    return *this;
+  }
+  BasicOneofValue& operator=(BasicOneofValue&& other) noexcept {
+    // To take a source that holds this would make it own itself.
+    replace_with(other.holds(this) ? BasicOneofValue(other) : BasicOneofValue(std::move(other)));
     return *this;
   }
 
   [[nodiscard]] std::uint32_t number() const { return number_; }
+  [[nodiscard]] bool has_displaced() const { return kinds_[!active_] != plain; }
+  /// Where the number, the string, or the pointer to the message lies.
+  [[nodiscard]] const void* storage() const { return &room(); }
+  /// Where the number, the string or the message lies.
+  [[nodiscard]] void* slot() const {
+    return kind() == message ? room().boxed.object : const_cast<Room*>(&room());
+  }
+
+  /// As `ByTable::holds`, for its messages.
+  [[nodiscard]] bool holds(const void* target) const {
+    const auto in = [&](bool which) {
+      const Boxed& boxed = rooms_[which].boxed;
+      return kinds_[which] == message && Code::holds(*boxed.table, boxed.object, target);
+    };
+    return in(false) || in(true);
+  }
 
   WIRESPAN_INLINE void clear() {
-    if (kind_ == text) std::destroy_at(&text_);
-    if (kind_ == message) boxed_.handling->destroy(boxed_.object);
+    if (kinds_[0] != plain || kinds_[1] != plain) destroy_both();
     number_ = 0;
-    kind_ = plain;
-    bits_ = 0;
+  }
+
+  // These destroy the old value, unless `displace` has come just before.
+  WIRESPAN_INLINE void set_bits(std::uint32_t number, std::uint64_t bits) {
+    begin(number, plain).bits = bits;
+  }
+  WIRESPAN_INLINE void set_text(std::uint32_t number, std::string&& value) {
+    new (&begin(number, text).text) std::string(std::move(value));
+  }
+  WIRESPAN_INLINE void set_message(std::uint32_t number, void* object, const OwningTable& table) {
+    begin(number, message).boxed = {object, &table};
+  }
+
+  /// Turns to the spare room, and leaves no member active.
+  WIRESPAN_INLINE void displace() {
+    if (number_ == 0) return;
+    active_ = !active_;
+    destroy(active_);
+    number_ = 0;
   }
 
   /// Requires that it holds a `T`.
   template <class T>
   [[nodiscard]] decltype(auto) get() const {
     if constexpr (Scalar<T>) {
-      return load<T>(&bits_);
+      return load<T>(&room().bits);
     } else if constexpr (std::same_as<T, std::string>) {
-      return (text_);
+      return (room().text);
     } else {
-      return *static_cast<const T*>(boxed_.object);
+      return *static_cast<const T*>(room().boxed.object);
     }
   }
 
-  /// Makes the new value before it destroys the old, unless that cannot throw.
-  template <class T, class... Source>
+  /// Makes the new value before it destroys or displaces the old.
+  template <class T, bool Displaces = false, class... Source>
   WIRESPAN_INLINE void set(std::uint32_t number, Source&&... source) {
     if constexpr (Scalar<T>) {
-      const T value(source...);
-      clear();
-      store(&bits_, value);
+      std::uint64_t bits = 0;
+      store(&bits, T(source...));
+      set_bits(number, bits);
     } else if constexpr (std::same_as<T, std::string>) {
       std::string value(std::forward<Source>(source)...);
-      clear();
-      new (&text_) std::string(std::move(value));
-      kind_ = text;
+      if (Displaces) displace();
+      set_text(number, std::move(value));
     } else {
       T* const object = new T{std::forward<Source>(source)...};
-      clear();
-      boxed_ = {object, &handling_of<T>};
-      kind_ = message;
+      if (Displaces) displace();
+      set_message(number, object, owning_table<T>());
     }
-    number_ = number;
   }
 
  private:
   enum Kind : std::uint8_t { plain, text, message };
 
-  struct Handling {
-    void* (*copy)(const void*);
-    void (*destroy)(void*);
-  };
   struct Boxed {
     void* object;
-    const Handling* handling;
+    const OwningTable* table;
+  };
+  union Room {
+    Room() {}   // NOLINT(modernize-use-equals-default)
+    ~Room() {}  // NOLINT(modernize-use-equals-default)
+    std::uint64_t bits;
+    std::string text;
+    Boxed boxed;
   };
 
-  template <class T>
-  static void* copy_of(const void* object) {
-    return new T(*static_cast<const T*>(object));
-  }
-  template <class T>
-  static void destroy(void* object) {
-    delete static_cast<T*>(object);
-  }
-  template <class T>
-  static constexpr Handling handling_of{&copy_of<T>, &destroy<T>};
+  [[nodiscard]] Kind kind() const { return kinds_[active_]; }
+  [[nodiscard]] Room& room() { return rooms_[active_]; }
+  [[nodiscard]] const Room& room() const { return rooms_[active_]; }
 
-  /// Requires that this holds nothing. Leaves `other` so.
-  void take(OneofValue& other) {
+  WIRESPAN_INLINE Room& begin(std::uint32_t number, Kind kind) {
+    if (number_ != 0) clear();
+    number_ = number;
+    kinds_[active_] = kind;
+    return room();
+  }
+
+  WIRESPAN_INLINE void destroy(bool which) {
+    const Kind kind = std::exchange(kinds_[which], plain);
+    if (kind == text) std::destroy_at(&rooms_[which].text);
+    if (kind == message) Code::discard(*rooms_[which].boxed.table, rooms_[which].boxed.object);
+  }
+
+  WIRESPAN_NOINLINE void destroy_both() {
+    destroy(false);
+    destroy(true);
+  }
+
+  void replace_with(BasicOneofValue value) {
+    clear();
+    take(value);
+  }
+
+  /// Requires that this holds nothing. Leaves `other` so, as the two rooms stay together.
+  void take(BasicOneofValue& other) {
+    active_ = other.active_;
+    if (other.number_ != 0 && other.kind() == plain) room().bits = other.room().bits;
     number_ = std::exchange(other.number_, 0);
-    kind_ = std::exchange(other.kind_, plain);
-    if (kind_ == text) {
-      new (&text_) std::string(std::move(other.text_));
-      std::destroy_at(&other.text_);
-    } else if (kind_ == message) {
-      boxed_ = other.boxed_;
-    } else {
-      bits_ = other.bits_;
+    for (const bool which : {false, true}) {
+      Room& from = other.rooms_[which];
+      kinds_[which] = std::exchange(other.kinds_[which], plain);
+      if (kinds_[which] == message) rooms_[which].boxed = from.boxed;
+      if (kinds_[which] != text) continue;
+      new (&rooms_[which].text) std::string(std::move(from.text));
+      std::destroy_at(&from.text);
     }
-    other.bits_ = 0;
   }
 
-  union {
-    std::uint64_t bits_;
-    std::string text_;
-    Boxed boxed_;
-  };
+  // The number stands first: see `OwningTable::holders`.
   std::uint32_t number_ = 0;
-  Kind kind_ = plain;
+  Kind kinds_[2] = {};
+  bool active_ = false;
+  bool unused_ = false;  ///< So that the first word has no padding.
+  Room rooms_[2];
 };
+
+using OneofValue = BasicOneofValue<CompiledOnce>;
 
 /// The base of each member of the union. The value lies in bytes, so that no compiler takes what is
 /// reached through two members for two objects. The struct around the union releases it: clang does
@@ -169,7 +237,7 @@ class OwningOneof : public Members {
   ~OwningOneof() = default;
 
   OwningOneof& operator=(const OwningOneof& other) {
-    this->which.held() = OneofValue(other.which.held());
+    this->which.held() = other.which.held();
     return *this;
   }
   OwningOneof& operator=(OwningOneof&& other) noexcept {
@@ -222,7 +290,9 @@ class MutableAlternative : public detail::OneofMember {
   MutableAlternative(const MutableAlternative&) = delete;  // Copy the value: m.kind.a().
 
   MutableAlternative& operator=(const MutableAlternative& other) {
-    return *this = other.has_value() ? MutableAlternative(other()) : MutableAlternative();
+    if (!other.has_value()) return *this = MutableAlternative();
+    held() = other.held();
+    return *this;
   }
   /// An absent one, as `{}` is, clears this member, and leaves the oneof as it is if another is
   /// active.
@@ -236,8 +306,17 @@ class MutableAlternative : public detail::OneofMember {
   }
   template <class = void>
     requires(!detail::Scalar<T> && !is_text)
-  MutableAlternative& operator=(T message) {
-    edit() = std::move(message);
+  MutableAlternative& operator=(const T& message) {
+    if (!has_value()) return *this = MutableAlternative(message);
+    detail::ByTable<>::copy(detail::owning_table<T>(), held().slot(), &message);
+    return *this;
+  }
+  template <class = void>
+    requires(!detail::Scalar<T> && !is_text)
+  MutableAlternative& operator=(T&& message) {
+    T taken = detail::made_for<T>(this, std::move(message));
+    if (!has_value()) return *this = MutableAlternative(std::move(taken));
+    edit() = std::move(taken);
     return *this;
   }
   template <std::same_as<T> Same>
@@ -265,12 +344,13 @@ class MutableAlternative : public detail::OneofMember {
     return has_value() ? T(std::move(edit())) : T(std::as_const(*this)());
   }
   /// Switches the oneof to this text or message, with its default, unless it is active already.
+  /// The value that was active stays readable until the oneof next changes.
   WIRESPAN_INLINE T& edit() & requires(!detail::Scalar<T>) {
     if (!has_value()) {
       if constexpr (is_text) {
-        held().template set<T>(number, detail::default_value<String, Default>);
+        held().template set<T, true>(number, detail::default_value<String, Default>);
       } else {
-        held().template set<T>(number);
+        held().template set<T, true>(number);
       }
     }
     return const_cast<T&>(held().template get<T>());

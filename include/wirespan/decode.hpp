@@ -1,0 +1,40 @@
+// From bytes to a message: `decode` and `validate`.
+#pragma once
+
+#include "internal/read/verdict.hpp"
+#include "options.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI {
+
+/// Checks the whole input and returns its top level, which borrows from it. After this no accessor
+/// can fail. Takes linear time and allocates nothing.
+template <Message M>
+WIRESPAN_INLINE Result<M> decode(Bytes bytes, const DecodeOptions& options = {}) {
+  detail::Validation validation{nullptr, options.extensions};
+  const detail::Range input = detail::input_range(bytes, validation);
+  const int depth = detail::clamp_depth(options.max_depth);
+  Result<M> result(std::in_place, [&] {
+    return Codec<M>::validate_and_fill(input.begin, input.end, validation, depth);
+  });
+  if (WIRESPAN_UNLIKELY(detail::needs_verdict(validation))) {
+    detail::apply_verdict(result, detail::descriptor_of<M>, input, validation, options);
+  }
+  return result;
+}
+
+/// The same for a struct that owns its contents: see mutable.hpp. It copies what it keeps, so it
+/// takes a temporary too.
+template <OwningMessage T, class Input = Bytes>
+  requires std::convertible_to<const Input&, Bytes>
+Result<T> decode(const Input& bytes, const DecodeOptions& options = {}) {
+  return detail::Form<T>::decode(bytes, options);
+}
+
+/// Gives the verdict of `decode` without the message, so it takes a temporary too.
+template <detail::Decodable M, class Input>
+  requires std::convertible_to<const Input&, Bytes>
+Result<void> validate(const Input& bytes, const DecodeOptions& options = {}) {
+  return detail::validate_as(detail::descriptor_of<M>, bytes, options);
+}
+
+}

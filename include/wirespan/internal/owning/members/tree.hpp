@@ -1,0 +1,154 @@
+// The storage of every `MutableMap`: an AVL tree that knows nothing of keys. Its user finds the
+// place of a key, and the tree keeps the balance. Nodes never move.
+#pragma once
+
+#include <utility>
+
+#include "../../base/config.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// An entry lies directly behind its node.
+struct alignas(8) TreeNode {
+  static constexpr bool left = false;
+  static constexpr bool right = true;
+
+  TreeNode* parent = nullptr;
+  TreeNode* children[2] = {};
+  int height = 1;
+
+  [[nodiscard]] void* entry() { return this + 1; }
+
+  [[nodiscard]] TreeNode* outermost(bool side) {
+    TreeNode* node = this;
+    while (node->children[side] != nullptr) node = node->children[side];
+    return node;
+  }
+
+  /// The next node towards that side, or null.
+  [[nodiscard]] TreeNode* neighbour(bool side) {
+    if (children[side] != nullptr) return children[side]->outermost(!side);
+    TreeNode* node = this;
+    while (node->parent != nullptr && node->parent->children[side] == node) node = node->parent;
+    return node->parent;
+  }
+};
+
+/// Its user owns the nodes.
+class Tree {
+ public:
+  /// The node of a key, or else where a new one belongs.
+  struct Place {
+    TreeNode* found;
+    TreeNode* parent;
+    bool side;
+  };
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] TreeNode* root() const { return root_; }
+  [[nodiscard]] TreeNode* last() const { return last_; }
+  [[nodiscard]] TreeNode* first() const {
+    return root_ != nullptr ? root_->outermost(TreeNode::left) : nullptr;
+  }
+
+  /// `order(node)` compares the key with that of a node, as `<=>` does. A key after all others, as
+  /// sorted input has, takes one comparison.
+  template <class Order>
+  [[nodiscard]] WIRESPAN_INLINE Place locate(Order order) const {
+    Place place{nullptr, last_, TreeNode::right};
+    if (last_ == nullptr || order(last_) > 0) return place;
+    for (TreeNode* node = root_; node != nullptr; node = node->children[place.side]) {
+      const auto outcome = order(node);
+      if (outcome == 0) return {node, nullptr, false};
+      place = {nullptr, node, outcome > 0};
+    }
+    return place;
+  }
+
+  WIRESPAN_NOINLINE void link(TreeNode* node, Place place) {
+    if (place.parent == last_ && place.side == TreeNode::right) last_ = node;
+    ++size_;
+    if (place.parent == nullptr) {
+      root_ = node;
+    } else {
+      adopt(place.parent, place.side, node);
+      rebalance(place.parent);
+    }
+  }
+
+  WIRESPAN_NOINLINE void unlink(TreeNode* node) {
+    if (node == last_) last_ = node->neighbour(TreeNode::left);
+    --size_;
+    const auto [left, right] = node->children;
+    if (left == nullptr || right == nullptr) {
+      replace(node, left != nullptr ? left : right);
+      return rebalance(node->parent);
+    }
+    // Its successor, which has no left child, takes its place.
+    TreeNode* const heir = right->outermost(TreeNode::left);
+    TreeNode* const lowest_changed = heir == right ? heir : heir->parent;
+    if (heir != right) {
+      replace(heir, heir->children[TreeNode::right]);
+      adopt(heir, TreeNode::right, right);
+    }
+    adopt(heir, TreeNode::left, left);
+    heir->height = node->height;
+    replace(node, heir);
+    rebalance(lowest_changed);
+  }
+
+ private:
+  static int height(const TreeNode* node) { return node != nullptr ? node->height : 0; }
+
+  static void measure(TreeNode* node) {
+    const int left = height(node->children[TreeNode::left]);
+    const int right = height(node->children[TreeNode::right]);
+    node->height = 1 + (left > right ? left : right);
+  }
+
+  static void adopt(TreeNode* parent, bool side, TreeNode* child) {
+    parent->children[side] = child;
+    if (child != nullptr) child->parent = parent;
+  }
+
+  void replace(const TreeNode* old, TreeNode* node) {
+    TreeNode* const parent = old->parent;
+    (parent != nullptr ? parent->children[parent->children[TreeNode::right] == old] : root_) = node;
+    if (node != nullptr) node->parent = parent;
+  }
+
+  /// Lifts the child on that side into the node's place, and returns it.
+  TreeNode* lift(TreeNode* node, bool side) {
+    TreeNode* const child = node->children[side];
+    replace(node, child);
+    adopt(node, side, child->children[!side]);
+    adopt(child, !side, node);
+    measure(node);
+    measure(child);
+    return child;
+  }
+
+  /// Goes up from a node whose subtree has changed, until a height stays what it was.
+  void rebalance(TreeNode* node) {
+    for (; node != nullptr; node = node->parent) {
+      const int before = node->height;
+      const int lean =
+          height(node->children[TreeNode::right]) - height(node->children[TreeNode::left]);
+      if (lean < -1 || lean > 1) {
+        const bool side = lean > 0;
+        TreeNode* const child = node->children[side];
+        if (height(child->children[!side]) > height(child->children[side])) lift(child, !side);
+        node = lift(node, side);
+      } else {
+        measure(node);
+      }
+      if (node->height == before) return;
+    }
+  }
+
+  TreeNode* root_ = nullptr;
+  TreeNode* last_ = nullptr;
+  std::size_t size_ = 0;
+};
+
+}

@@ -1,0 +1,61 @@
+// The verdict on a whole input: what `decode` and `validate` do around the quick scan.
+#pragma once
+
+#include "../../options.hpp"
+#include "../members/form.hpp"
+#include "locate.hpp"
+#include "walk.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// The verdict on a message in one fragment, where its scan has stopped short or left a suspicion.
+template <class = CompiledOnce>
+WIRESPAN_NOINLINE Error verdict_on(const MessageDescriptor& type, Range input,
+                                   Validation& validation, const DecodeOptions& options) {
+  const int depth = clamp_depth(options.max_depth);
+  if (validation.stopped_short && !validate_whole(type, input, validation, depth)) {
+    return locate_fault(type, input, input.begin, validation.fault, options.extensions);
+  }
+  if (!validation.needs_walk) return {};
+  Walk walk({input.size(), options.partial, options.extensions, input.begin});
+  const View whole = input ? View::of_wire(input, input.end) : View{};
+  return walk.suspect(type, whole, depth) ? Error() : walk.error();
+}
+
+/// Bytes past the size limit are refused unread: nothing is scanned, and the fault is set.
+WIRESPAN_INLINE Range input_range(Bytes bytes, Validation& validation) {
+  Range input = range_of(bytes);
+  if (WIRESPAN_UNLIKELY(bytes.size() > max_message_size)) {
+    input.end = input.begin;
+    validation.fault.raise(ErrorCode::too_large, input.begin);
+    validation.stopped_short = true;
+  }
+  validation.limit = input.end;
+  return input;
+}
+
+WIRESPAN_INLINE bool needs_verdict(const Validation& validation) {
+  return validation.needs_walk || validation.stopped_short;
+}
+
+/// Kept apart from `decode`, so that the path of success stays small.
+template <class T>
+WIRESPAN_NOINLINE void apply_verdict(Result<T>& result, const MessageDescriptor& type, Range input,
+                                     Validation& validation, const DecodeOptions& options) {
+  const Error verdict = verdict_on(type, input, validation, options);
+  if (verdict.code() != ErrorCode::ok) result = verdict;
+}
+
+/// `validate` for a type that is known only at run time.
+inline Result<void> validate_as(const MessageDescriptor& type, Bytes bytes,
+                                const DecodeOptions& options) {
+  Validation validation{nullptr, options.extensions};
+  const Range input = input_range(bytes, validation);
+  const int depth = clamp_depth(options.max_depth);
+  validation.stopped_short |= scan_by_table(type, input, validation, depth) != input.end;
+  Result<void> result;
+  if (needs_verdict(validation)) apply_verdict(result, type, input, validation, options);
+  return result;
+}
+
+}

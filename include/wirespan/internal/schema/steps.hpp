@@ -1,0 +1,91 @@
+// The table that decoding follows: a step for each field number. It is made from a type's fields,
+// at compile time or when a pool loads the type.
+#pragma once
+
+#include "descriptor.hpp"
+
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// A *mark* is a bit in the set of fields that a scan has met. That of a short number is the
+/// number. Of the other fields, only those get one that are required, or that would be split if
+/// they came again. They may share it, so a mark can only raise a suspicion.
+struct Marking {
+  static constexpr std::uint8_t none = 0;    ///< Set by every other field, and never tested.
+  static constexpr std::uint8_t never = 63;  ///< Required where marks cannot vouch, and never set.
+  static constexpr std::uint32_t first_given = ScanTable::short_numbers;
+  static constexpr std::uint32_t distinct = never - first_given;
+};
+
+/// Numbers below this find their step directly, and the others by a search of the fields.
+constexpr std::uint32_t direct_numbers(const FieldDescriptor* fields, std::size_t count) {
+  const std::size_t farthest = 64 + 8 * count;
+  while (count != 0 && fields[count - 1].number > farthest) --count;
+  return count != 0 ? fields[count - 1].number + 1 : 0;
+}
+
+/// One for each direct number, and then one for each field that has none, from the last one down.
+constexpr std::size_t count_steps(const FieldDescriptor* fields, std::size_t count) {
+  const std::uint32_t direct = direct_numbers(fields, count);
+  std::size_t steps = direct;
+  for (; count != 0 && fields[count - 1].number >= direct; --count) ++steps;
+  return steps;
+}
+
+constexpr ScanStep::Check check_for(const FieldDescriptor& field) {
+  const bool is_list = field.shape >= Shape::repeated;
+  switch (field.wire_type) {
+    case WireType::group: return is_list ? ScanStep::group_element : ScanStep::group;
+    case WireType::fixed32: return is_list ? ScanStep::run32 : ScanStep::fixed32;
+    case WireType::fixed64: return is_list ? ScanStep::run64 : ScanStep::fixed64;
+    case WireType::varint:
+      if (is_list) return ScanStep::varints;
+      return field.has(Rule::closed) ? ScanStep::closed_enum : ScanStep::varint;
+    default:
+      if (field.type == FieldType::message) return is_list ? ScanStep::element : ScanStep::child;
+      return field.type == FieldType::bytes || field.has(Rule::unchecked_utf8) ? ScanStep::bytes
+                                                                               : ScanStep::text;
+  }
+}
+
+/// Fills in `count_steps` steps, which must be blank, and returns the table that leads to them. A
+/// map's entry requires its message, as one that is absent stands for an empty one, which may lack
+/// required fields.
+constexpr ScanTable make_steps(const FieldDescriptor* fields, std::size_t count, bool is_entry,
+                               ScanStep* steps) {
+  ScanTable table{.steps = steps, .direct = direct_numbers(fields, count)};
+  std::uint32_t given = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    const FieldDescriptor& field = fields[index];
+    const bool can_split = field.type == FieldType::message && field.shape < Shape::repeated;
+    const bool needed = field.has(Rule::required) || (is_entry && can_split);
+    ScanStep step{check_for(field), Marking::none, static_cast<std::uint16_t>(index)};
+    if (field.number < ScanTable::short_numbers) {
+      step.mark = static_cast<std::uint8_t>(field.number);
+      table.checks[field.number] = step.check;
+      if (step.check >= ScanStep::element) table.children[field.number] = field.layout.message;
+    } else if (can_split || needed) {
+      step.mark = static_cast<std::uint8_t>(Marking::first_given + given++ % Marking::distinct);
+    }
+    if (needed) table.required |= seen_bit(step.mark);
+    if (can_split) table.singular |= seen_bit(step.mark);
+    steps[field.number < table.direct ? field.number : table.direct + (count - 1 - index)] = step;
+  }
+  if (given > Marking::distinct && table.required >> Marking::first_given != 0)
+    table.required |= seen_bit(Marking::never);
+  return table;
+}
+
+WIRESPAN_NOINLINE inline ScanStep search_step(const MessageDescriptor& type, std::uint32_t number) {
+  const FieldDescriptor* const field = type.find(number);
+  if (field == nullptr) return {};
+  return type.layout
+      .steps[type.layout.direct + static_cast<std::size_t>(&type.fields.back() - field)];
+}
+
+/// Blank for a number that the type does not have.
+WIRESPAN_INLINE ScanStep step_of(const MessageDescriptor& type, std::uint32_t number) {
+  return WIRESPAN_LIKELY(number < type.layout.direct) ? type.layout.steps[number]
+                                                      : search_step(type, number);
+}
+
+}
