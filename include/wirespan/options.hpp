@@ -1,4 +1,4 @@
-// The options of decoding, reading, encoding and merging.
+// The options of decoding, peeking, reading, encoding and merging.
 #pragma once
 
 #include "internal/schema/descriptor.hpp"
@@ -11,6 +11,16 @@ struct DecodeOptions {
   /// How many levels may lie below the root, up to `depth_ceiling`.
   int max_depth = default_max_depth;
   /// These are checked as fields are. They stay among the unknown fields: see `get_extension`.
+  Extensions extensions{};
+};
+
+/// For `Peek::decode`.
+struct PeekOptions {
+  /// Accept a message that lacks required fields.
+  bool partial = false;
+  /// How many levels may lie below the message. It can only lower the depth that `peek` was given.
+  int max_depth = depth_ceiling;
+  /// As in `DecodeOptions`.
   Extensions extensions{};
 };
 

@@ -35,13 +35,10 @@ class Peek {
     return detail::PeekStep<M, Selectors...>::run(message_, visitors...);
   }
 
-  /// Checks this message and all below it, as `wirespan::decode` does, to the depth that `peek` was
-  /// given.
-  Result<M> decode() const { return decode({.max_depth = depth_ceiling}); }
-
-  /// The same with options, whose `max_depth` counts from here and can only lower that depth.
-  Result<M> decode(const DecodeOptions& options) const {
-    const auto checked = detail::validate_all_levels(detail::descriptor_of<M>, message_, options);
+  /// Checks this message and all below it, as `wirespan::decode` does.
+  Result<M> decode(const PeekOptions& options = {}) const {
+    const auto checked = detail::validate_all_levels(
+        detail::descriptor_of<M>, message_, {options.partial, options.max_depth, options.extensions});
     if (!checked) return checked.error();
     return {std::in_place, [&] { return Codec<M>::fill(message_.view); }};
   }

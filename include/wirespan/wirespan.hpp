@@ -5,7 +5,7 @@
 #include "decode.hpp"      // decode, validate
 #include "encode.hpp"      // encode, encode_to, append_to, encoded_size
 #include "operations.hpp"  // clone, merge, equal, hash, missing_required, get_ and set_extension
-#include "options.hpp"     // DecodeOptions, ReadOptions, EncodeOptions, MergeOptions
+#include "options.hpp"     // DecodeOptions, PeekOptions, ReadOptions, EncodeOptions, MergeOptions
 #include "owned.hpp"       // Owned
 #include "peek.hpp"        // peek, Peek, each
 #include "reader.hpp"      // read, on, on_any, on_unknown, Reader: the quickest way to read

@@ -53,7 +53,7 @@ TEST_CASE("so does one that no source could give") {
       {[](Message& m) { m.mutable_field(0)->set_number(1 << 29); }, "does not lie between"},
       {[](Message& m) { m.mutable_field(0)->set_oneof_index(-1); }, "no oneof with the index -1"},
       {[](Message& m) { m.mutable_field(0)->set_name("a\n\x1b"); },
-       R"("a\012\033" is not an identifier)"},
+       R"("a\n\033" is not an identifier)"},
       {[](Message& m) { m.mutable_field(0)->set_default_value("4294967296"); }, "is not a default"},
       {[](Message& m) { m.mutable_field(0)->clear_type(); }, "the type number 0 is not known"},
       {[](Message& m) { m.mutable_nested_type(0)->mutable_field()->RemoveLast(); },
