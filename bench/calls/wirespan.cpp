@@ -25,12 +25,12 @@ wirespan::GrpcService& make_service(Suite& suite, const Work& work) {
   using Graph = Mutable<tf::GraphDef>;
   const auto& graph = suite.make<Graph>(wirespan::decode<Graph>(work.graph->bytes).value());
   const auto content = std::make_shared<const std::string>(work.tensor_content->bytes);
-  auto& tensor = suite.make<Owned<tf::TensorProto>>();
-  tensor->tensor_content = tensor.pin(content, *content);
+  const auto& tensor = suite.make<Owned<tf::TensorProto>>(
+      tf::TensorProto{.tensor_content = *content}, wirespan::Pin{content, *content});
 
   auto& service = suite.make<wirespan::GrpcService>();
   service.add(source::Echo, [](auto&, const Owned<Note>& note, Owned<Note>& reply) {
-    *reply = {.count = note->count + 1, .text = note->text};
+    reply = {.count = note->count + 1, .text = note->text};
     return grpc::Status::OK;
   });
   service.add(source::Graphs, repeating(graph));

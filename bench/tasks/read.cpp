@@ -37,7 +37,7 @@ std::uint64_t sum_of(const Reader<tf::Feature>& feature) {
 }
 
 /// The features that are not wanted are checked too, as libprotobuf checks them.
-void pick_features(const wirespan::Frame& frame, Tally& tally) {
+void pick_features(const wirespan::FrameView& frame, Tally& tally) {
   std::array<std::uint64_t, feature_names.size()> sums{};
   const auto pick = [&sums](wirespan::String key, const Reader<tf::Feature>& feature) {
     const auto* const name = std::ranges::find(feature_names, std::string_view(key));

@@ -67,7 +67,7 @@ Result<detail::Kept<M>> decode_cord(const absl::Cord& cord, const DecodeOptions&
   // On the heap, because a tiny Cord has its bytes inside the object.
   const auto kept = std::make_shared<absl::Cord>(cord);
   const absl::string_view flat = kept->Flatten();
-  return detail::decode_pinned<M>(kept, Bytes(flat.data(), flat.size()), options);
+  return detail::decode_pinned<M>(Pin{kept, Bytes(flat.data(), flat.size())}, options);
 }
 
 /// Encodes into a Cord that borrows nothing.
@@ -82,11 +82,11 @@ Result<absl::Cord> encode_to_cord(const M& message, const EncodeOptions& options
   return absl::MakeCordFromExternal(view, [kept = std::move(owner)] {});
 }
 
-/// The same, but a pinned payload of `large_payload_size` bytes or more is shared, not copied: the
-/// Cord keeps its owner alive.
+/// The same, but if the message was decoded or has pins, a payload of `large_payload_size` bytes or
+/// more is shared, not copied: the Cord keeps the message's contents alive.
 template <Message M>
 Result<absl::Cord> encode_to_cord(const Owned<M>& message, const EncodeOptions& options = {}) {
-  if (!message.has_pins()) return encode_to_cord(*message, options);
+  if (!detail::has_bytes_to_share(message)) return encode_to_cord(*message, options);
   absl::Cord cord;
   const auto size = detail::encode_sharing(
       message, options, [&](Bytes piece) { cord.Append(detail::absl_view(piece)); },

@@ -75,7 +75,17 @@ Result<void, FieldError> edit_by_mask(MessageRef message, const MaskPaths& mask,
 
 /// An `Owned` or an owning struct: one that is changed without an arena of the caller's.
 template <class T>
-concept SelfContained = AnyForm<T> && !Message<T> && Message<LazyOf<T>>;
+concept SelfContained = is_owned<T> || OwningMessage<T>;
+
+/// Lets `edit` change a copy of the struct, and after success makes the `Owned` anew from that.
+template <Message M>
+Result<void, FieldError> remake(Owned<M>& owned, std::invocable<M&, Arena&> auto edit) {
+  Arena scratch;
+  M changed = *owned;
+  const Result<void, FieldError> done = edit(changed, scratch);
+  if (done) owned = Owned<M>(changed, owned);
+  return done;
+}
 
 template <OwningMessage T>
 Result<void, FieldError> merge_masked_in_place(T& target, LazyOf<T> source, const MaskNode& mask,
@@ -162,7 +172,8 @@ inline Result<void, FieldError> trim_to_mask(MessageRef message, const MaskPaths
   });
 }
 
-/// The same for an `Owned`, or for a `Mutable`, which is changed in place.
+/// The same for a `Mutable`, which is changed in place, or for an `Owned`, which is replaced by a
+/// new one as by assignment.
 template <detail::SelfContained T>
 Result<void, FieldError> trim_to_mask(T& message, const MaskPaths& mask,
                                       const TrimOptions& options = {}) {
@@ -173,7 +184,9 @@ Result<void, FieldError> trim_to_mask(T& message, const MaskPaths& mask,
     detail::trim_owned(message, type, *tree, options.keep_required);
     return {};
   } else {
-    return trim_to_mask(*message, mask, message.arena(), options);
+    return detail::remake(message, [&](auto& changed, Arena& arena) {
+      return trim_to_mask(changed, mask, arena, options);
+    });
   }
 }
 
@@ -202,8 +215,9 @@ Result<void, FieldError> merge_masked(detail::LazyOf<Source>& target, const Sour
   return merge_masked(MessageRef(target), MessageView(form.lazy), mask, arena, options);
 }
 
-/// The same for an `Owned`, or for a `Mutable`, which is changed in place. If that runs out of
-/// memory, or its unknown fields outgrow a message, it keeps a part of the update.
+/// The same for an `Owned`, which is replaced by a new one as by assignment, or for a `Mutable`,
+/// which is changed in place. If that runs out of memory, or its unknown fields outgrow a message,
+/// it keeps a part of the update.
 template <detail::SelfContained T, detail::AnyForm Source>
   requires std::same_as<detail::LazyOf<T>, detail::LazyOf<Source>>
 Result<void, FieldError> merge_masked(T& target, const Source& source, const MaskPaths& mask,
@@ -213,7 +227,9 @@ Result<void, FieldError> merge_masked(T& target, const Source& source, const Mas
     if (!tree) return tree.error();
     return detail::merge_masked_in_place(target, detail::Form<Source>(source).lazy, *tree, options);
   } else {
-    return merge_masked(*target, source, mask, target.arena(), options);
+    return detail::remake(target, [&](auto& changed, Arena& arena) {
+      return merge_masked(changed, source, mask, arena, options);
+    });
   }
 }
 

@@ -1,12 +1,13 @@
-// One record of a stream.
+// One record that lies in memory.
 #pragma once
 
 #include "decode.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-/// One record of a stream. It borrows: each reader says for how long.
-struct Frame {
+/// One record, which borrows its bytes. The readers of streams give a `Frame`, in records.hpp,
+/// which keeps them.
+struct FrameView {
   Bytes payload{};
   std::uint64_t offset{};  ///< Of the payload, in the whole stream.
 
@@ -18,7 +19,7 @@ struct Frame {
     return message;
   }
 
- private:
+ protected:
   [[nodiscard]] WIRESPAN_COLD Error placed(const Error& error) const {
     detail::ErrorDetails details = detail::Access::details(error);
     details.offset = error.offset() + offset;

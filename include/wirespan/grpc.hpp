@@ -211,8 +211,8 @@ class GrpcService : public detail::PayloadService {
   ///
   /// The input is the request, or a `GrpcReader` of a stream. The output is a reference to the
   /// response, or a `GrpcWriter`. A single message is an `Owned`, or the `Mutable` that the handler
-  /// names if it has no `auto` parameter. A single response is encoded after the handler returns,
-  /// so it may refer to its own arena, to what it pins and to a single request, but not to locals.
+  /// names if it has no `auto` parameter. An `Owned` response is read-only: assign it a struct,
+  /// which it copies while the handler's locals live, or an `Owned` with pins.
   template <Message Request, Message Response, std::copy_constructible Handler,
             GrpcKind Kind = GrpcKind::unary>
   void add(const GrpcMethod<Request, Response, Kind>& method, Handler handler) {
@@ -487,9 +487,9 @@ Result<detail::Kept<M>> decode_byte_buffer(const grpc::ByteBuffer& buffer,
 }
 
 /// Encodes a message as a payload that may outlive it, and fails as `encode` does. Two things are
-/// not copied, but kept alive by the payload, and must not change while it lasts: what an `Owned`
-/// pins, from `large_payload_size` bytes on, and a `Mutable` that is mostly large payloads, if it
-/// is moved in or given as a `std::shared_ptr`.
+/// not copied, but kept alive by the payload: the payloads, from `large_payload_size` bytes on, of
+/// an `Owned` that was decoded or has pins; and a `Mutable` that is mostly large payloads, if it is
+/// moved in or given as a `std::shared_ptr` to const.
 template <detail::SendableMessage T>
 Result<grpc::ByteBuffer> encode_to_byte_buffer(T&& message, const EncodeOptions& options = {}) {
   return detail::to_payload(std::forward<T>(message), options);

@@ -4,15 +4,15 @@
 #include <istream>
 #include <ostream>
 
-#include "internal/io/pinned.hpp"
 #include "internal/io/streams.hpp"
 #include "pieces.hpp"
 #include "records.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
-/// Reads records from a stream, which it borrows, and never reads past the one it returns. It holds
-/// the memory of the largest record. Offsets count from where the stream stood at first.
+/// Reads records from a stream, which it borrows, and never reads past the one it returns. It
+/// reuses the memory of the records that no one holds. Offsets count from where the stream stood at
+/// first.
 ///
 /// After `truncated` it keeps the part that it has, so that once the file has grown `done` is
 /// false again and `next` carries on. Any other error is final.
@@ -26,26 +26,28 @@ class StreamRecordReader {
   /// The end of the last good record.
   [[nodiscard]] std::uint64_t offset() const { return scanner_.offset(); }
 
-  /// The next record, which lasts until the next call. At the end of the input the error is
+  /// The next record, which can be kept. At the end of the input the error is
   /// `truncated`.
   Result<Frame> next() {
-    if (std::exchange(delivered_, false)) record_.clear();
-    Frame frame;
-    while (!scanner_.scan(record_, frame)) {
+    if (std::exchange(delivered_, false)) block_.reclaim().clear();
+    std::vector<char>& record = block_.bytes();
+    FrameView frame;
+    while (!scanner_.scan(record, frame)) {
       failed_ = scanner_.corrupt();
       if (failed_) return scanner_.error();
-      failed_ = !detail::read_up_to(*in_, record_, scanner_.wanted());
-      if (failed_) return detail::read_failure(offset() + record_.size());
-      if (record_.size() < scanner_.wanted()) return scanner_.error();
+      failed_ = !detail::read_up_to(*in_, record, scanner_.wanted());
+      if (failed_) return detail::read_failure(offset() + record.size());
+      if (record.size() < scanner_.wanted()) return scanner_.error();
     }
     delivered_ = true;
-    return frame;
+    return Frame(keeper_.share(frame.payload, block_), frame.offset);
   }
 
  private:
   std::istream* in_;
   detail::FrameScanner scanner_;
-  std::vector<char> record_;
+  detail::ReusedBlock block_;
+  detail::PayloadKeeper keeper_;
   bool delivered_ = false;
   bool failed_ = false;
 };
@@ -104,7 +106,7 @@ Result<detail::Kept<M>> read_message(std::istream& in, const DecodeOptions& opti
   if (bytes->size() == limit && !detail::at_end(in)) {
     return in.good() ? Error(ErrorCode::too_large, {.offset = limit}) : detail::read_failure(limit);
   }
-  return detail::decode_pinned<M>(bytes, *bytes, options);
+  return detail::decode_pinned<M>(Pin{bytes, *bytes}, options);
 }
 
 /// The same for exactly the next `size` bytes, after which the stream stands. Fewer is `truncated`.
@@ -117,7 +119,7 @@ Result<detail::Kept<M>> read_sized_message(std::istream& in, std::size_t size,
   if (bytes->size() < size) {
     return Error(ErrorCode::truncated, {.offset = bytes->size(), .subject = "input"});
   }
-  return detail::decode_pinned<M>(bytes, *bytes, options);
+  return detail::decode_pinned<M>(Pin{bytes, *bytes}, options);
 }
 
 /// Writes one unframed message as `encode_to_sink` does, flushes the stream, and returns the size.

@@ -6,11 +6,12 @@
 namespace wirespan::inline WIRESPAN_ABI {
 
 /// For `Peek::get`: calls `visit` with each element of a repeated field or a map, in order, as the
-/// scan meets it. `visit` returns nothing, or a `Result` whose error ends the scan.
+/// scan meets it. `visit` returns nothing, or a `Result` whose error ends the scan. It is
+/// copied, or borrowed through `std::ref`, as the function of `on` is.
 template <auto Pointer, class Visit>
   requires std::is_member_object_pointer_v<decltype(Pointer)>
-WIRESPAN_INLINE detail::Each<Pointer, Visit> each(Visit visit) {
-  return {std::move(visit)};
+WIRESPAN_INLINE detail::Each<Pointer, detail::HeldFunction<Visit>> each(Visit&& visit) {
+  return {detail::to_hold(std::forward<Visit>(visit))};
 }
 
 /// A message that has not been checked yet. It borrows the input, and is cheap to copy. Where
@@ -37,8 +38,9 @@ class Peek {
 
   /// Checks this message and all below it, as `wirespan::decode` does.
   Result<M> decode(const PeekOptions& options = {}) const {
-    const auto checked = detail::validate_all_levels(
-        detail::descriptor_of<M>, message_, {options.partial, options.max_depth, options.extensions});
+    const auto checked =
+        detail::validate_all_levels(detail::descriptor_of<M>, message_,
+                                    {options.partial, options.max_depth, options.extensions});
     if (!checked) return checked.error();
     return {std::in_place, [&] { return Codec<M>::fill(message_.view); }};
   }

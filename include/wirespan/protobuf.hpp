@@ -48,19 +48,11 @@ Result<detail::Kept<M>> from_proto(const P& object) {
   if (const auto same = detail::validate_type_of<M>(object); !same) return same.error();
   const std::size_t size = object.ByteSizeLong();
   if (size > max_message_size) return Error(ErrorCode::too_large);
-  Arena arena;
-  void* const bytes = arena.allocate(size);
+  const auto arena = std::make_shared<Arena>();
+  void* const bytes = arena->allocate(size);
   if (!object.SerializePartialToArray(bytes, static_cast<int>(size)))
     return Error(ErrorCode::io_failure);
-  auto message = decode<M>(Bytes(bytes, size), {.partial = true});
-  if constexpr (Message<M>) {
-    if (!message) return message.error();
-    Owned<M> owned(std::move(arena));
-    *owned = *message;
-    return owned;
-  } else {
-    return message;
-  }
+  return detail::decode_pinned<M>(Pin{arena, Bytes(bytes, size)}, {.partial = true});
 }
 
 }

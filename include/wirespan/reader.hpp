@@ -15,27 +15,28 @@ namespace wirespan::inline WIRESPAN_ABI {
 /// enum, a `String` or `Bytes` that borrows the input, or a `const Reader<C>&`; for a map, a key
 /// and a value. For a whole oneof it gets each `Case`, before that member's value.
 ///
-/// It returns nothing, a `Flow`, or a `Result<void>` whose error ends the read. A function that has
-/// a name is borrowed, not copied.
+/// It returns nothing, a `Flow`, or a `Result<void>` whose error ends the read. The handler keeps
+/// its own copy of the function, and borrows one that is given as `std::ref(function)`. A named
+/// function that changes its own state needs that, and does not compile without it.
 template <auto Selector, class Function>
-[[nodiscard]] WIRESPAN_INLINE constexpr detail::On<Selector, Function> on(Function&& function) {
-  return {std::forward<Function>(function)};
+[[nodiscard]] WIRESPAN_INLINE constexpr detail::OnFor<Selector, Function> on(Function&& function) {
+  return {detail::to_hold(std::forward<Function>(function))};
 }
 
 /// The handler of every field of the table that has none of its own. `function` gets the field
 /// first, with constant `field.number` and `field.name`.
 template <class Function>
-[[nodiscard]] WIRESPAN_INLINE constexpr detail::On<detail::AnyField{}, Function> on_any(
+[[nodiscard]] WIRESPAN_INLINE constexpr detail::OnFor<detail::AnyField{}, Function> on_any(
     Function&& function) {
-  return {std::forward<Function>(function)};
+  return {detail::to_hold(std::forward<Function>(function))};
 }
 
 /// The handler of unknown fields, each as a `RawField`. Extensions that have no handler are among
 /// them, and so are undeclared values of a closed enum and the map entries that hold one.
 template <class Function>
-[[nodiscard]] WIRESPAN_INLINE constexpr detail::On<detail::UnknownField{}, Function> on_unknown(
+[[nodiscard]] WIRESPAN_INLINE constexpr detail::OnFor<detail::UnknownField{}, Function> on_unknown(
     Function&& function) {
-  return {std::forward<Function>(function)};
+  return {detail::to_hold(std::forward<Function>(function))};
 }
 
 /// One occurrence of a sub-message, for the length of its handler's call. That is the whole of an
@@ -54,14 +55,15 @@ class Reader {
     if (WIRESPAN_UNLIKELY(value_.state.status != detail::ReadState::reading)) return Flow::stop;
     using Set = detail::HandlerSet<M, std::index_sequence_for<Handlers...>,
                                    std::remove_reference_t<Handlers>...>;
-    detail::Handing<M, Set> handing(value_.state, value_.depth, Set{{handlers}...});
+    detail::Handing<M, Set> handing(value_.state, value_.depth, Set{{handlers}...},
+                                    value_.continues);
     return handing.read(value_) ? Flow::proceed : Flow::stop;
   }
 
   /// The last values of singular numbers, strings and oneofs in this occurrence, from one scan: one
   /// value, or a tuple of several, named and typed as in `Peek::get`. At a fault they are absent,
-  /// and the read ends. For a singular sub-message, another occurrence may replace them: `peek`
-  /// merges.
+  /// and the read ends. So it does, with `too_fragmented`, in a later fragment of a singular
+  /// sub-message, whose values may lie in an earlier one: handlers and `peek` can merge them.
   template <auto... Selectors>
     requires(sizeof...(Selectors) != 0)
   [[nodiscard]] WIRESPAN_INLINE auto get() const {
@@ -70,7 +72,7 @@ class Reader {
                   "sub-message or a repeated field a handler");
     using Chosen = detail::Choice<M, Selectors...>;
     M fields = detail::default_instance<M>;
-    if (WIRESPAN_UNLIKELY(!value_.extent.is_plain() ||
+    if (WIRESPAN_UNLIKELY(!value_.extent.is_plain() || value_.continues ||
                           !detail::scan_level<Chosen>(fields, value_.extent.bytes,
                                                       value_.state.limit, value_.depth))) {
       fields = get_slowly(value_, Chosen::rows.numbers);
@@ -94,9 +96,11 @@ class Reader {
   WIRESPAN_NOINLINE static M get_slowly(detail::Occurrence message,
                                         std::span<const std::uint32_t> numbers) {
     M fields = detail::default_instance<M>;
-    if ((message.extent.end_tag() == 0 || message.find_end()) &&
-        detail::fill_level(detail::mutable_instance_of(fields), message.extent, numbers,
-                           message.state.limit, message.depth)) {
+    if (message.continues) {
+      message.state.refuse_fragment(message.extent.bytes.begin);
+    } else if ((message.extent.end_tag() == 0 || message.find_end()) &&
+               detail::fill_level(detail::mutable_instance_of(fields), message.extent, numbers,
+                                  message.state.limit, message.depth)) {
       return fields;
     }
     message.state.end(detail::ReadState::at_fault);
@@ -107,7 +111,7 @@ class Reader {
 };
 
 /// Reads a record of a stream, with an error's offset in the whole stream.
-template <Message M, std::same_as<Frame> Framed, detail::Handler... Handlers>
+template <Message M, std::derived_from<FrameView> Framed, detail::Handler... Handlers>
 WIRESPAN_INLINE Result<void> read(const Framed& frame, const ReadOptions& options,
                                   Handlers&&... handlers) {
   if (WIRESPAN_UNLIKELY(frame.payload.size() > max_message_size))
@@ -121,7 +125,7 @@ WIRESPAN_INLINE Result<void> read(const Framed& frame, const ReadOptions& option
                             {options.partial, options.max_depth, options.extensions}, frame.offset);
 }
 
-template <Message M, std::same_as<Frame> Framed, detail::Handler... Handlers>
+template <Message M, std::derived_from<FrameView> Framed, detail::Handler... Handlers>
 WIRESPAN_INLINE Result<void> read(const Framed& frame, Handlers&&... handlers) {
   return wirespan::read<M>(frame, ReadOptions{}, handlers...);
 }
@@ -134,12 +138,12 @@ WIRESPAN_INLINE Result<void> read(const Framed& frame, Handlers&&... handlers) {
 /// success. A handler that returns `Flow::stop` ends the read with success, and the rest unchecked.
 template <Message M, detail::Handler... Handlers>
 WIRESPAN_INLINE Result<void> read(Bytes bytes, const ReadOptions& options, Handlers&&... handlers) {
-  return wirespan::read<M>(Frame{bytes}, options, handlers...);
+  return wirespan::read<M>(FrameView{bytes}, options, handlers...);
 }
 
 template <Message M, detail::Handler... Handlers>
 WIRESPAN_INLINE Result<void> read(Bytes bytes, Handlers&&... handlers) {
-  return wirespan::read<M>(Frame{bytes}, ReadOptions{}, handlers...);
+  return wirespan::read<M>(FrameView{bytes}, ReadOptions{}, handlers...);
 }
 
 }

@@ -1,15 +1,18 @@
 // Length-delimited messages and TFRecord files: in memory, and arriving in chunks.
 //
-// A reader gives each record as a `Frame`, as `read` takes it: the `payload`, its `offset` in the
-// stream, and `decode<M>()`, whose errors have offsets in the whole stream.
+// A reader gives each record as `read` takes it: the `payload`, its `offset` in the stream, and
+// `decode<M>()`, whose errors have offsets in the whole stream. It is a `FrameView` of an input in
+// memory, and otherwise a `Frame`, which can be kept.
 //
 // For every reader, `truncated` means that a record needs more bytes, and any other error that the
 // stream is corrupt from the error's offset on. The records before it are still delivered. A
 // declared length above `max_size` is `too_large` before any memory is taken for it.
 #pragma once
 
+#include <atomic>
+
 #include "internal/io/framing.hpp"
-#include "internal/io/growing_bytes.hpp"
+#include "internal/io/reused_block.hpp"
 #include "wirespan.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -21,6 +24,87 @@ enum class Framing : std::uint8_t {
   /// TensorFlow's record and event files: a 64-bit length, then a masked CRC32C after it and after
   /// the record.
   tfrecord,
+};
+
+namespace detail {
+
+/// What `Frame::decode` gives for a lazy struct. The frame keeps the bytes too, so here
+/// `.value()->field` is safe on a temporary; an `Owned` allows that if it is const.
+template <Message M>
+struct [[nodiscard]] DecodedRecord : Result<Owned<M>> {
+  DecodedRecord(Result<Owned<M>>&& result) : Result<Owned<M>>(std::move(result)) {}
+
+  using Result<Owned<M>>::value;
+  // NOLINTNEXTLINE(readability-const-return-type)
+  const Owned<M> value() && { return std::move(*this).Result<Owned<M>>::value(); }
+};
+
+}
+
+/// One record of a stream, which can be kept: it shares the block that its payload lies in, and a
+/// reader reuses a block only when no one holds it. A block is at most about four times as large as
+/// the payload, or 1 KiB.
+class Frame : public FrameView {
+ public:
+  Frame() = default;
+  /// These two borrow the bytes, as a view does.
+  Frame(const FrameView& view) : FrameView(view) {}
+  explicit Frame(Bytes bytes, std::uint64_t start = 0) : FrameView{bytes, start} {}
+  /// Shares the pinned bytes, which stand at `start` in their stream.
+  Frame(Pin bytes, std::uint64_t start) : FrameView{bytes.bytes, start}, kept_(std::move(bytes)) {}
+
+  Frame(const Frame& other)
+      : Frame(other.lender_ != nullptr ? Frame(other.pin(), other.offset) : other.twin()) {}
+  Frame& operator=(const Frame& other) {
+    if (this != &other) *this = Frame(other);
+    return *this;
+  }
+  Frame(Frame&&) = default;
+  Frame& operator=(Frame&&) = default;
+  ~Frame() = default;
+
+  /// A `Result<Owned<M>>` that shares the block, with an error's offset in the whole stream. It
+  /// copies a payload that the frame only borrows.
+  template <Message M>
+  detail::DecodedRecord<M> decode(const DecodeOptions& options = {}) const {
+    detail::DecodedRecord<M> message = detail::decode_pinned<M>(pin(), options);
+    if (!message) message = Result<Owned<M>>(placed(message.error()));
+    return message;
+  }
+
+  /// The same for a struct that owns its contents.
+  template <OwningMessage T>
+  Result<T> decode(const DecodeOptions& options = {}) const {
+    return FrameView::decode<T>(options);
+  }
+
+ private:
+  friend class RecordFeeder;
+
+  /// Copies a payload that lies in a feeder's chunk, once someone wants to keep it.
+  struct Lender {
+    detail::PayloadKeeper& keeper;
+    std::atomic<bool> busy = false;  ///< A handler may show its frame to several threads.
+  };
+
+  Frame(const FrameView& view, Pin kept, Lender* lender)
+      : FrameView(view), kept_(std::move(kept)), lender_(lender) {}
+
+  [[nodiscard]] Frame twin() const { return {*this, kept_, nullptr}; }
+
+  [[nodiscard]] Pin pin() const {
+    // The payload is a public member, so it may no longer be what is kept.
+    const bool is_kept =
+        payload.data() == kept_.bytes.data() && payload.size() <= kept_.bytes.size();
+    if (is_kept || payload.size() > max_message_size) return {kept_.owner, payload};
+    if (lender_ == nullptr || lender_->busy.exchange(true)) return detail::pinned_copy(payload);
+    Pin copy = lender_->keeper.copy(payload);
+    lender_->busy = false;
+    return copy;
+  }
+
+  Pin kept_;
+  Lender* lender_ = nullptr;
 };
 
 /// A cursor over records that lie in memory. It and its frames borrow the input, which may have
@@ -36,8 +120,8 @@ class RecordReader {
   [[nodiscard]] std::uint64_t offset() const { return scanner_.offset(); }
 
   /// The next record. At the end of the input the error is `truncated`.
-  Result<Frame> next() {
-    Frame frame;
+  Result<FrameView> next() {
+    FrameView frame;
     failed_ = !scanner_.scan(rest_, frame);
     if (failed_) return scanner_.error();
     rest_.remove_prefix(scanner_.wanted());
@@ -59,35 +143,38 @@ concept FrameHandler = std::invocable<F&, const Frame&> &&
 
 }
 
-/// Takes a stream in chunks of any sizes. It copies only the records that span chunks, so it holds
-/// no more memory than the largest of those.
+/// Takes a stream in chunks of any sizes. It copies the records that span chunks, and others only
+/// when their frame is copied or gives an `Owned`. It reuses the memory that no one holds.
 class RecordFeeder {
  public:
   explicit RecordFeeder(Framing framing, std::size_t max_size = max_message_size)
       : scanner_(framing, max_size) {}
 
-  /// Calls `handle(const Frame&)` for each record that the chunk completes; the frame lasts for
-  /// that call. The handler returns nothing or a `Result<void>`. Its error, or corruption, ends
-  /// the stream, and every later call returns that. A record that needs more bytes is no error.
+  /// Calls `handle(const Frame&)` for each record that the chunk completes; a copy of the
+  /// frame can be kept. The handler returns nothing or a `Result<void>`. Its error, or corruption,
+  /// ends the stream, and every later call returns that. A record that needs more bytes is no
+  /// error.
   template <class Chunk, detail::FrameHandler Handler>
     requires std::convertible_to<Chunk&, Bytes>
   Result<void> feed(Chunk&& chunk, Handler&& handle) {
     if (in_handler_) return interrupted();
     std::string_view rest = Bytes(chunk);
     while (status_ && !rest.empty()) {
-      Frame frame;
-      if (!take(rest, frame)) {
+      FrameView view;
+      if (!take(rest, view)) {
         if (scanner_.corrupt()) status_ = scanner_.error();
         continue;
       }
+      const bool spanned = !pending_.view().empty();
       in_handler_ = true;
-      if constexpr (std::is_void_v<std::invoke_result_t<Handler&, const Frame&>>) {
-        handle(std::as_const(frame));
+      if (spanned) {
+        deliver(Frame(keeper_.share(view.payload, pending_), view.offset), handle);
+        pending_.reclaim().clear();
       } else {
-        status_ = handle(std::as_const(frame));
+        Frame::Lender lender{keeper_};
+        deliver(Frame(view, {}, &lender), handle);
       }
       in_handler_ = false;
-      pending_.clear();
     }
     return status_;
   }
@@ -95,7 +182,7 @@ class RecordFeeder {
   /// The verdict if the stream ends here: `truncated` inside a record. Feeding may go on.
   Result<void> finish() const {
     if (in_handler_) return interrupted();
-    if (status_ && !pending_.empty()) return scanner_.error();
+    if (status_ && !pending_.view().empty()) return scanner_.error();
     return status_;
   }
 
@@ -109,20 +196,30 @@ class RecordFeeder {
                  {.offset = offset(), .hint = "a record's handler did not return"});
   }
 
+  template <class Handler>
+  void deliver(const Frame& frame, Handler& handle) {
+    if constexpr (std::is_void_v<std::invoke_result_t<Handler&, const Frame&>>) {
+      handle(frame);
+    } else {
+      status_ = handle(frame);
+    }
+  }
+
   /// Consumes some of `rest`, and says whether that has completed a record.
-  bool take(std::string_view& rest, Frame& frame) {
-    if (pending_.empty()) {
+  bool take(std::string_view& rest, FrameView& frame) {
+    if (pending_.view().empty()) {
       if (scanner_.scan(rest, frame)) return rest.remove_prefix(scanner_.wanted()), true;
       if (scanner_.corrupt()) return false;
     }
-    const std::size_t count = (std::min)(rest.size(), scanner_.wanted() - pending_.size());
-    rest.remove_prefix(
-        rest.copy(detail::grow_by(pending_, count, scanner_.wanted()).data(), count));
-    return pending_.size() == scanner_.wanted() && scanner_.scan(pending_, frame);
+    std::vector<char>& part = pending_.bytes();
+    const std::size_t count = (std::min)(rest.size(), scanner_.wanted() - part.size());
+    rest.remove_prefix(rest.copy(detail::grow_by(part, count, scanner_.wanted()).data(), count));
+    return part.size() == scanner_.wanted() && scanner_.scan(part, frame);
   }
 
   detail::FrameScanner scanner_;
-  std::vector<char> pending_;
+  detail::ReusedBlock pending_;
+  detail::PayloadKeeper keeper_;
   Result<void> status_;
   bool in_handler_ = false;
 };

@@ -12,8 +12,8 @@ enum class Compression : std::uint8_t { gzip, zlib };
 
 /// Reads records from a gzip or zlib stream, which it borrows and reads ahead in. On a pipe it
 /// waits for no more than the next record needs. Members that follow one another are one stream.
-/// Offsets and `max_size` count inflated bytes. It holds the
-/// memory of the largest record, and a constant.
+/// Offsets and `max_size` count inflated bytes. It reuses the memory of the records that no one
+/// holds.
 ///
 /// The records before a fault are delivered, and every error is final. A member's own checksum
 /// comes at its end: until then only TFRecord's checksums vouch for a record.
@@ -27,17 +27,17 @@ class CompressedRecordReader {
   /// The end of the last good record.
   [[nodiscard]] std::uint64_t offset() const { return scanner_.offset(); }
 
-  /// The next record, which lasts until the next call. At the end of the input the error is
+  /// The next record, which can be kept. At the end of the input the error is
   /// `truncated`.
   Result<Frame> next() {
-    Frame frame;
+    FrameView frame;
     while (!scanner_.scan(rest_, frame)) {
       if (!failed_ && !scanner_.corrupt() && refill()) continue;
       failed_ = true;
       return scanner_.corrupt() || status() ? scanner_.error() : status().error();
     }
     rest_.remove_prefix(scanner_.wanted());
-    return frame;
+    return Frame(keeper_.share(frame.payload, window_), frame.offset);
   }
 
  private:
@@ -54,14 +54,15 @@ class CompressedRecordReader {
   /// Moves `rest_` to the start of the window, and adds to it. False at the end, or for a fault.
   WIRESPAN_NOINLINE bool refill() {
     const std::size_t kept = rest_.size();
-    if (kept != 0 && rest_.data() != window_.data()) {
-      std::memmove(window_.data(), rest_.data(), kept);
+    std::vector<char>& window = window_.reclaim();
+    // Where `rest_` lies in this very window, that is large enough already and does not move.
+    window.resize((std::max)({window.size(), kept, 2 * detail::zlib_step}));
+    if (kept != 0 && rest_.data() != window.data()) std::memmove(window.data(), rest_.data(), kept);
+    if (window.size() - kept < detail::zlib_step) {
+      detail::grow_by(window, detail::zlib_step, scanner_.wanted() + 2 * detail::zlib_step);
     }
-    if (window_.size() - kept < detail::zlib_step) {
-      detail::grow_by(window_, detail::zlib_step, scanner_.wanted() + 2 * detail::zlib_step);
-    }
-    rest_ = {window_.data(), kept};
-    rest_ = {window_.data(), kept + inflate_into(std::span(window_).subspan(kept))};
+    rest_ = {window.data(), kept};
+    rest_ = {window.data(), kept + inflate_into(std::span(window).subspan(kept))};
     return rest_.size() != kept;
   }
 
@@ -80,7 +81,8 @@ class CompressedRecordReader {
   detail::FrameScanner scanner_;
   detail::Inflater inflater_;
   std::vector<char> compressed_;
-  std::vector<char> window_ = std::vector<char>(2 * detail::zlib_step);
+  detail::ReusedBlock window_;
+  detail::PayloadKeeper keeper_;
   std::vector<char> ahead_ = std::vector<char>(1);
   std::string_view rest_;
   bool unreadable_ = false;

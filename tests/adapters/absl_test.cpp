@@ -25,10 +25,12 @@ std::string encoded(const Tensor& tensor) { return *wirespan::encode_to<std::str
 
 // [absl]
 absl::StatusOr<absl::Cord> set_version(const absl::Cord& input, std::int32_t version) {
-  auto tensor = wirespan::decode_cord<tf::TensorProto>(input);
+  const auto tensor = wirespan::decode_cord<tf::TensorProto>(input);
   if (!tensor) return wirespan::to_status(tensor);
-  (*tensor)->version_number = version;
-  return wirespan::to_status_or(wirespan::encode_to_cord(*tensor));  // Shares tensor_content.
+  tf::TensorProto changed = **tensor;
+  changed.version_number = version;
+  const Owned output(changed, *tensor);  // Shares tensor_content with the input.
+  return wirespan::to_status_or(wirespan::encode_to_cord(output));
 }
 // [/absl]
 
@@ -82,9 +84,8 @@ TEST_CASE("a Cord shares what is pinned, keeps it alive, and copies all else") {
   std::string expected;
   {
     const std::string borrowed(5000, 'b');
-    Owned<Tensor> tensor;
-    tensor->tensor_content = tensor.pin(pinned, *pinned);
-    tensor->float8_val = borrowed;
+    const Owned tensor(Tensor{.tensor_content = *pinned, .float8_val = borrowed},
+                       wirespan::Pin{pinned, *pinned});
     expected = encoded(*tensor);
     cord = *wirespan::encode_to_cord(tensor);
     CHECK(shares(cord, pinned->data()));

@@ -40,10 +40,11 @@ grpc::Status serve_tensor(grpc::ServerContext&, const Owned<tf::RecvTensorReques
   const std::shared_ptr<const std::string> data = take_tensor(request->rendezvous_key);
   if (data == nullptr) return {grpc::StatusCode::NOT_FOUND, "no such tensor"};
 
-  tf::TensorProto& tensor = response->tensor.edit(response.arena());
-  tensor.dtype = tf::DataType::DT_UINT8;
-  tensor.tensor_content = response.pin(data, *data);  // Sent without a copy, then released.
-  response->transport_options.edit(response.arena()).value = request->rendezvous_key;
+  const tf::TensorProto tensor{.dtype = tf::DataType::DT_UINT8, .tensor_content = *data};
+  const google::protobuf::wire::Any options{.value = request->rendezvous_key};
+  // The pinned tensor is sent without a copy, and then released. The rest is copied here.
+  response = Owned(tf::RecvTensorResponse{.tensor = &tensor, .transport_options = &options},
+                   wirespan::Pin{data, *data});
   return grpc::Status::OK;
 }
 
@@ -140,7 +141,8 @@ TEST_CASE("a stock client calls a wirespan server, which survives bad calls") {
   auto unencodable = recv_tensor;
   unencodable.path = "/test.Service/Unencodable";
   service.add(unencodable, [](auto&, const auto&, Owned<tf::RecvTensorResponse>& response) {
-    response->transport_options.edit(response.arena()).type_url = "\xff";
+    const google::protobuf::wire::Any options{.type_url = "\xff"};
+    response = {.transport_options = &options};
     return grpc::Status::OK;
   });
   int port = 0;
@@ -179,9 +181,7 @@ TEST_CASE("a wirespan client calls a stock server") {
       });
   const auto& channel = server.channel;
   // [rpc client]
-  Owned<tf::RecvTensorRequest> request;
-  request->step_id = 7;
-  request->rendezvous_key = "edge_1";
+  tf::RecvTensorRequest request{.step_id = 7, .rendezvous_key = "edge_1"};
 
   grpc::ClientContext context;
   Owned<tf::RecvTensorResponse> response;
@@ -195,12 +195,12 @@ TEST_CASE("a wirespan client calls a stock server") {
   const wirespan::GrpcStub stub(channel);
   grpc::ClientContext compressed;
   compressed.set_compression_algorithm(GRPC_COMPRESS_GZIP);
-  request->step_id = 8;
+  request.step_id = 8;
   REQUIRE(stub.call(recv_tensor, compressed, request, response).ok());
   CHECK(response->send_start_micros == 8);
 
   grpc::ClientContext unused;
-  request->rendezvous_key = "\xff";
+  request.rendezvous_key = "\xff";
   CHECK(stub.call(recv_tensor, unused, request, response).error_message() ==
         "cannot encode the request: invalid UTF-8, in rendezvous_key");
 }
@@ -220,16 +220,15 @@ TEST_CASE("gRPC's own templates carry Owned messages") {
   // Here gRPC destroys the request before it encodes the response.
   const StockServer<Owned<tf::RecvTensorRequest>, Owned<tf::RecvTensorResponse>> server(
       [](const auto& request, auto& response) {
-        const wirespan::Bytes key = request->rendezvous_key;
-        response->tensor.edit(response.arena()).tensor_content =
-            response.pin(request.pinned(key), key);
+        const tf::TensorProto tensor{.tensor_content = request->rendezvous_key};
+        response = Owned(tf::RecvTensorResponse{.tensor = &tensor}, request);
       });
   Owned<tf::RecvTensorResponse> response;
   CHECK(stock_call(*server.channel, recv_tensor.path, raw("\x07"), response).error_message() ==
         "invalid tag at byte 0");
   for (const std::size_t size : {3U, 100000U}) {
-    Owned<tf::RecvTensorRequest> request;
-    request->rendezvous_key = request.arena().copy(std::string(size, 'k'));
+    const std::string key(size, 'k');
+    const Owned request(tf::RecvTensorRequest{.rendezvous_key = key});
     REQUIRE(stock_call(*server.channel, recv_tensor.path, request, response).ok());
     CHECK((response->tensor().tensor_content == std::string(size, 'k')));
   }
@@ -246,9 +245,10 @@ TEST_CASE("a pinned payload is a slice that keeps its owner alive, and any other
   };
   {
     const std::string borrowed(5000, 'b');
-    Owned<tf::RecvTensorResponse> response;
-    response->tensor.edit(response.arena()).tensor_content = response.pin(data, *data);
-    response->transport_options.edit(response.arena()).value = borrowed;
+    const tf::TensorProto tensor{.tensor_content = *data};
+    const google::protobuf::wire::Any options{.value = borrowed};
+    const Owned response(tf::RecvTensorResponse{.tensor = &tensor, .transport_options = &options},
+                         wirespan::Pin{data, *data});
     REQUIRE((*wirespan::encode_to_byte_buffer(response)).Dump(&slices).ok());
     CHECK(shares(data->data()));
     CHECK(!shares(borrowed.data()));

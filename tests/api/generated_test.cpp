@@ -72,13 +72,15 @@ const Ticket ticket = ws::decode<Ticket>(bytes).value();
 std::string descriptor_set() { return support::read_built("tests/api/ticket.binpb"); }
 
 TEST_CASE("lists, maps and streaming") {
-  ws::Owned<Ticket> owned(ticket);
-  owned->hours.reserve(owned.arena(), 4);
-  owned->hours.insert(owned.arena(), 0, 1.5);
-  CHECK(owned->hours.pop_back(owned.arena()));
-  CHECK(owned->hours != ticket.hours);
-  owned->hours.clear();
-  for (auto& [key, value] : owned->steps.edit_all(owned.arena())) value = Ticket::State::OPEN;
+  ws::Arena arena;
+  Ticket edited = ticket;
+  edited.hours.reserve(arena, 4);
+  edited.hours.insert(arena, 0, 1.5);
+  CHECK(edited.hours.pop_back(arena));
+  CHECK(edited.hours != ticket.hours);
+  edited.hours.clear();
+  for (auto& [key, value] : edited.steps.edit_all(arena)) value = Ticket::State::OPEN;
+  const ws::Owned<Ticket> owned(edited);
   const std::pair<std::string_view, Ticket::State> step = *owned->steps.begin();
   CHECK(owned->steps.contains("look"));
   CHECK(step.second == Ticket::State::OPEN);
@@ -111,7 +113,7 @@ TEST_CASE("read") {
       ws::on_unknown([&](const ws::RawField& field) { seen += std::to_string(field.number); }),
       ws::on_any([&](auto field, const auto&...) { seen += field.name[0]; })));
   CHECK(seen == "jamro3hlook|Adain103");
-  CHECK(ws::read<Ticket>(ws::Frame{bytes}, ws::on<&Ticket::rank>([](int rank) {
+  CHECK(ws::read<Ticket>(ws::FrameView{bytes}, ws::on<&Ticket::rank>([](int rank) {
                            return rank == 2 ? ws::Flow::stop : ws::Flow::proceed;
                          })));
   CHECK(!ws::read<Ticket>(bytes, ws::on<&Ticket::rank>([](int) -> ws::Result<void> {

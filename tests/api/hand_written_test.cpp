@@ -223,13 +223,14 @@ TEST_CASE("whole messages") {
   CHECK(ws::hash(merged) == std::hash<Item>{}(pen));
   CHECK((*ws::missing_required(shop::Label{}, known)).size() == 1);
 
-  ws::Owned<Item> owned{ws::Arena()};
   const auto payload = std::make_shared<const std::string>("abc");
-  owned->blob = owned.pin(payload, *payload);
-  CHECK(owned.has_pins());
-  CHECK(owned.pinned(owned->blob) == payload);
+  Item holder;
+  holder.blob = *payload;
+  ws::Owned<Item> owned(holder, ws::Pin{payload, *payload});
+  CHECK(owned->blob.data() == ws::Bytes(*payload).data());
   owned.clear();
-  owned->name = owned.arena().copy("pen");
+  CHECK(payload.use_count() == 1);
+  owned = pen;
   CHECK(owned == ws::Owned<Item>(pen));
   CHECK(owned == *ws::Owned<Item>::decode(pen_bytes, reading));
   CHECK(std::hash<ws::Owned<Item>>{}(owned) == ws::hash(*owned));
@@ -352,7 +353,7 @@ TEST_CASE("pieces, records and streams") {
   CHECK((*ws::encode_record(pen_bytes, ws::Framing::delimited, buffer)).size() == 6);
   const ws::Bytes framed = *ws::encode_record(pen, ws::Framing::tfrecord, buffer, writing);
   ws::RecordReader reader(framed, ws::Framing::tfrecord, 100);
-  const ws::Frame frame = *reader.next();
+  const ws::FrameView frame = *reader.next();
   CHECK(reader.done());
   CHECK(reader.offset() == 21);
   CHECK(frame.offset < 21);

@@ -378,7 +378,7 @@ TEST_CASE("the example of compressed records") {
   while (!reader.done()) {
     const auto frame = reader.next();
     if (!frame) FAIL(frame.error().message());
-    producers.push_back(frame->decode<tf::VersionDef>().value().producer);
+    producers.push_back(frame->decode<tf::VersionDef>().value()->producer);
   }
   CHECK(producers == std::vector{7});
 }

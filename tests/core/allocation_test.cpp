@@ -99,17 +99,17 @@ TEST_CASE("decode, peek, the accessors and encode allocate nothing, in success o
 }
 
 TEST_CASE("a million Examples are built with no allocation after the first") {
-  wirespan::Owned<tensorflow::wire::Example> example;
+  wirespan::Arena arena;
   std::array<std::byte, 256> buffer;
   std::size_t bytes = 0;
   const auto build = [&](std::int64_t label) {
-    example.clear();
-    wirespan::Arena& arena = example.arena();
-    auto& feature = example->features.edit(arena).feature;
+    arena.reset();
+    tensorflow::wire::Example example;
+    auto& feature = example.features.edit(arena).feature;
     feature.edit(arena, "label").kind.int64_list.edit(arena).value.push_back(arena, label % 2);
     feature.edit(arena, "fare").kind.float_list.edit(arena).value.push_back(arena, 7.5F);
     feature.edit(arena, "company").kind.bytes_list.edit(arena).value.push_back(arena, "Taxi");
-    bytes += (*wirespan::encode(*example, buffer)).size();
+    bytes += (*wirespan::encode(example, buffer)).size();
   };
   CHECK(allocations_in([&] { build(0); }) > 0);
   const std::size_t each = bytes;

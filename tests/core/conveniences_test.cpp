@@ -79,12 +79,14 @@ TEST_CASE("a repeated field is cleared, reserved, inserted into and popped") {
 }
 
 TEST_CASE("a map has contains and edit_all, and its entries become pairs") {
-  auto m = parse_hex<p2::All>("ba040408011002ba040408031004ba040408011005");
-  CHECK(m->m_i32.contains(3));
-  CHECK_FALSE(m->m_i32.contains(2));
-  for (auto& [key, value] : m->m_i32.edit_all(m.arena())) value *= 10;
+  const auto decoded = parse_hex<p2::All>("ba040408011002ba040408031004ba040408011005");
+  p2::All m = *decoded;
+  wirespan::Arena arena;
+  CHECK(m.m_i32.contains(3));
+  CHECK_FALSE(m.m_i32.contains(2));
+  for (auto& [key, value] : m.m_i32.edit_all(arena)) value *= 10;
   using Pairs = std::map<std::int64_t, std::int32_t>;
-  CHECK(Pairs(m->m_i32.begin(), m->m_i32.end()) == Pairs{{1, 50}, {3, 40}});
+  CHECK(Pairs(m.m_i32.begin(), m.m_i32.end()) == Pairs{{1, 50}, {3, 40}});
   STATIC_REQUIRE(!std::is_convertible_v<wirespan::Entry<std::int64_t, bool>, std::pair<int, bool>>);
 }
 

@@ -13,9 +13,10 @@ using wirespan::Arena;
 using wirespan::Owned;
 
 TEST_CASE("pass-through copies a field's own records, not what lies between them") {
-  auto message = parse_hex<p3::All>("ba0301617203736563ba030162");
-  message->str = {};
-  CHECK(hex_of(*message) == "ba030161ba030162");
+  const auto decoded = parse_hex<p3::All>("ba0301617203736563ba030162");
+  p3::All message = *decoded;
+  message.str = {};
+  CHECK(hex_of(message) == "ba030161ba030162");
 }
 
 TEST_CASE("a view that is assigned to another field takes that field's tag and packing") {
@@ -81,12 +82,14 @@ TEST_CASE("an edit leaves copies of the struct alone") {
 }
 
 TEST_CASE("editing a map's key leaves no trace of its old values") {
-  auto message = parse_hex<p3::All>("c204060a016b120161c204060a016b120162");
-  CHECK(message->m_str.edit(message.arena(), "k") == "b");
-  message->m_str.edit(message.arena(), "k") = "c";
-  CHECK(hex_of(*message) == "c204060a016b120163");
-  CHECK(message->m_str.erase(message.arena(), "k"));
-  CHECK(message->m_str.empty());
+  const auto decoded = parse_hex<p3::All>("c204060a016b120161c204060a016b120162");
+  p3::All message = *decoded;
+  wirespan::Arena arena;
+  CHECK(message.m_str.edit(arena, "k") == "b");
+  message.m_str.edit(arena, "k") = "c";
+  CHECK(hex_of(message) == "c204060a016b120163");
+  CHECK(message.m_str.erase(arena, "k"));
+  CHECK(message.m_str.empty());
 }
 
 TEST_CASE("a map keeps the keys and the text that it is given with an arena") {
@@ -170,18 +173,19 @@ TEST_CASE("an Owned message outlives its sources, and survives moves and copies"
 
 TEST_CASE("bytes merge as their concatenation would, and a message by its set fields") {
   const std::string zero_and_switch = "0800e803058a04021002";
-  auto from_bytes = parse_hex<p3::All>("08018a04020801");
-  auto from_message = from_bytes;
+  const auto decoded = parse_hex<p3::All>("08018a04020801");
+  p3::All from_bytes = *decoded;
+  p3::All from_message = *decoded;
+  Arena arena;
   const std::string bytes = from_hex(zero_and_switch);
-  REQUIRE(merge(*from_bytes, bytes, from_bytes.arena()));
-  CHECK(hex_of(*from_bytes) == "8a04021002");
+  REQUIRE(merge(from_bytes, bytes, arena));
+  CHECK(hex_of(from_bytes) == "8a04021002");
   {
     const auto source = parse_hex<p3::All>(zero_and_switch);
-    REQUIRE(merge(*from_message, *source, from_message.arena()));
+    REQUIRE(merge(from_message, *source, arena));
   }
-  CHECK(hex_of(*from_message) == "08018a040408011002");
+  CHECK(hex_of(from_message) == "08018a040408011002");
 
-  Arena arena;
   p2::Need need{.id = 1};
   CHECK(merge(need, "\x08\x02", arena).error().code() == ErrorCode::missing_required);
   CHECK(need.id() == 1);
@@ -213,21 +217,23 @@ TEST_CASE("the schema is known at compile time") {
 }
 
 TEST_CASE("reflection gets and sets fields by name or number") {
-  auto message = parse_hex<p2::All>("8a01020801");
-  const wirespan::MessageRef ref(*message);
+  const auto decoded = parse_hex<p2::All>("8a01020801");
+  p2::All message = *decoded;
+  wirespan::Arena arena;
+  const wirespan::MessageRef ref(message);
   CHECK(std::get<std::int32_t>(*ref.get("d_i32")) == -7);
   CHECK(std::get<std::int32_t>(*std::get<wirespan::MessageView>(*ref.get(17)).get("a")) == 1);
   CHECK(ref.set("u64", 5));
   CHECK(ref.set("o_str", "x"));
-  CHECK((*ref.edit("leaf", message.arena())).push_back("r", message.arena(), 3));
-  CHECK(ref.push_back("m_hue", message.arena(), 1, 2));
-  CHECK(hex_of(*message) == "20058a010408012003fa030178d2040408011002");
-  CHECK(std::get<std::int32_t>((*ref.entries("m_hue", message.arena()))[0].value) == 2);
+  CHECK((*ref.edit("leaf", arena)).push_back("r", arena, 3));
+  CHECK(ref.push_back("m_hue", arena, 1, 2));
+  CHECK(hex_of(message) == "20058a010408012003fa030178d2040408011002");
+  CHECK(std::get<std::int32_t>((*ref.entries("m_hue", arena))[0].value) == 2);
 
   CHECK(ref.set("nothing", 1).error().message() == "no such field in wirecases.p2.All");
   CHECK(ref.set("u64", -1).error().message() == "wrong type or range of value, in u64");
   CHECK_FALSE(ref.set("hue", 77));
-  CHECK_FALSE(ref.push_back("m_hue", message.arena(), 1, 77));
+  CHECK_FALSE(ref.push_back("m_hue", arena, 1, 77));
   CHECK_FALSE(ref.get("r_i32"));
   CHECK(ref.clear("leaf"));
   CHECK_FALSE(*ref.has("leaf"));

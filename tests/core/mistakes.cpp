@@ -59,6 +59,11 @@ concept HasArrow = requires { std::declval<T>().operator->(); };
 static_assert(HasArrow<Result<DeviceLocality>&> && !HasArrow<Result<DeviceLocality>>);
 static_assert(HasArrow<wirespan::Maybe<DeviceLocality>&> &&
               !HasArrow<wirespan::Maybe<DeviceLocality>>);
+template <class T>
+concept WritesThrough = requires(T& message) { message->bus_id = 1; };
+static_assert(WritesThrough<Result<DeviceLocality>>);
+static_assert(!WritesThrough<Owned<DeviceLocality>>);
+static_assert(!WritesThrough<Result<Owned<DeviceLocality>>>);
 static_assert(HasArrow<Owned<DeviceLocality>&> && !HasArrow<Owned<DeviceLocality>>);
 static_assert(!HasArrow<Locality&>);
 static_assert(std::same_as<decltype(*std::declval<Result<DeviceLocality>>()), DeviceLocality>);
@@ -162,6 +167,11 @@ void habits_from_libprotobuf(DeviceAttributes device, tf::AttrValue value, tf::N
   (void)(list.attr.find("key") != list.attr.end());
   // says: It needs memory: push_back(arena, value)
   numbers.push_back(1);
+  Owned<DeviceLocality> owned;
+  // says: an Owned is read-only. Fill a struct, with an Arena of your own
+  (void)owned.arena();
+  // says: write Owned(message, Pin{owner, bytes})
+  (void)owned.pin(std::make_shared<int>(), {});
   // says: To print a message, include text.hpp
   std::cout << device;
 }

@@ -179,14 +179,16 @@ TEST_CASE("a visitor gets each element once, and its error ends the scan") {
 }
 
 TEST_CASE("an extension is checked when it is read") {
-  auto message = parse_hex<p2::All>("a00601aa06020801b206020102b00603aa06021002a00605");
-  CHECK((*get_extension(*message, p2::x_i32))() == 5);
-  CHECK(hex_of((*get_extension(*message, p2::x_leaf))()) == "08011002");
-  CHECK(to_vector(*get_extension(*message, p2::x_packed)) == std::vector<std::int32_t>{-1, 1, -2});
+  const auto decoded = parse_hex<p2::All>("a00601aa06020801b206020102b00603aa06021002a00605");
+  p2::All message = *decoded;
+  wirespan::Arena arena;
+  CHECK((*get_extension(message, p2::x_i32))() == 5);
+  CHECK(hex_of((*get_extension(message, p2::x_leaf))()) == "08011002");
+  CHECK(to_vector(*get_extension(message, p2::x_packed)) == std::vector<std::int32_t>{-1, 1, -2});
 
-  REQUIRE(set_extension(*message, p2::x_leaf, {}, message.arena()));
-  REQUIRE(set_extension(*message, p2::x_i32, 9, message.arena()));
-  CHECK(hex_of(*message) == "b206020102b00603a00609");
+  REQUIRE(set_extension(message, p2::x_leaf, {}, arena));
+  REQUIRE(set_extension(message, p2::x_i32, 9, arena));
+  CHECK(hex_of(message) == "b206020102b00603a00609");
 
   const auto damaged = parse_hex<p2::All>("aa060108");
   CHECK(get_extension(*damaged, p2::x_leaf).error().code() == ErrorCode::truncated);

@@ -1,16 +1,20 @@
 // Reading never writes, so threads can share a decoded message. Run under TSan, this proves it.
 #include <future>
+#include <sstream>
 #include <thread>
+#include <wirespan/iostream.hpp>
 #include <wirespan/schema_pool.hpp>
 #include <wirespan/text.hpp>
 
 #include "helpers.hpp"
 
 TEST_CASE("threads share a decoded message, and edit their own copies of it") {
-  auto built = parse_hex<p3::All>(
+  const auto decoded = parse_hex<p3::All>(
       "92010d9201058a010208019201020805100792010d92010a8a010210028a01022008ba040408011002a03805");
-  for (int i = 0; i < 4; ++i) built->p_i32.push_back(built.arena(), i);
-  const p3::All& shared = *built;
+  p3::All built = *decoded;
+  wirespan::Arena first_arena;
+  for (int i = 0; i < 4; ++i) built.p_i32.push_back(first_arena, i);
+  const p3::All& shared = built;
 
   const auto use = [&shared] {
     wirespan::Arena arena;
@@ -30,6 +34,21 @@ TEST_CASE("threads share a decoded message, and edit their own copies of it") {
   }
   for (std::thread& thread : threads) thread.join();
   for (const std::string& result : results) CHECK(result == use());
+}
+
+TEST_CASE("other threads read the records of a stream, and let go of them") {
+  std::stringstream file;
+  wirespan::StreamRecordWriter writer(file, wirespan::Framing::delimited);
+  std::array<std::string, 40> seen;
+  for (std::size_t i = 0; i < seen.size(); ++i) REQUIRE(writer.write(std::to_string(i)));
+  wirespan::StreamRecordReader reader(file, wirespan::Framing::delimited);
+  std::vector<std::thread> threads;
+  threads.reserve(seen.size());
+  for (std::string& text : seen) {
+    threads.emplace_back([&text, frame = *reader.next()] { text = std::string(frame.payload); });
+  }
+  for (std::thread& thread : threads) thread.join();
+  for (std::size_t i = 0; i < seen.size(); ++i) CHECK(seen[i] == std::to_string(i));
 }
 
 TEST_CASE("threads share a pool") {

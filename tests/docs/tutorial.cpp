@@ -53,12 +53,14 @@ wirespan::Result<std::string> list_signatures(wirespan::Bytes file) {
 
 // [device]
 wirespan::Owned<tf::DeviceAttributes> make_device(const std::string& job, int peers) {
-  wirespan::Owned<tf::DeviceAttributes> device;
-  auto& arena = device.arena();
-  device->name = arena.copy(job + "/device:GPU:0");
-  auto& links = device->locality.edit(arena).links.edit(arena).link;
-  for (int id = 1; id <= peers; ++id) links.push_back(arena, {.device_id = id, .type = "NVLink"});
-  return device;
+  wirespan::Arena arena;
+  tf::LocalLinks links;
+  for (int id = 1; id <= peers; ++id) {
+    links.link.push_back(arena, {.device_id = id, .type = "NVLink"});
+  }
+  const tf::DeviceLocality locality{.links = &links};
+  const std::string name = job + "/device:GPU:0";
+  return wirespan::Owned(tf::DeviceAttributes{.name = name, .locality = &locality});
 }
 // [/device]
 

@@ -60,15 +60,16 @@ TEST_CASE("a reused arena holds memory in proportion to its largest round") {
 
 TEST_CASE("appending stays amortised when the arena moves") {
   Resource resource;
-  wirespan::Owned<pb::ListValue> list{wirespan::Arena(&resource)};
-  wirespan::Owned<pb::ListValue> other;
+  wirespan::Arena arena(&resource);
+  wirespan::Arena other;
+  pb::ListValue list;
   for (int i = 0; i < 1000; ++i) {
-    list->values.push_back(list.arena());
-    other = std::move(list);
-    other->values.push_back(other.arena());
-    list = std::move(other);
+    list.values.push_back(arena);
+    other = std::move(arena);
+    list.values.push_back(other);
+    arena = std::move(other);
   }
-  CHECK(list->values.size() == 2000);
+  CHECK(list.values.size() == 2000);
   CHECK(resource.total < 10 * sizeof(pb::Value) * 2000);
 }
 

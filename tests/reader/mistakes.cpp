@@ -1,4 +1,6 @@
 // Handlers that must not compile: see support/mistakes.cmake.
+#include <memory>
+
 #include <wirespan/google/protobuf/duration.wirespan.hpp>
 #include <wirespan/google/protobuf/struct.wirespan.hpp>
 #include <wirespan/reader.hpp>
@@ -51,6 +53,12 @@ void mistakes(wirespan::Bytes bytes, const Reader<Value>& value) {
                                  on<&Duration::nanos>([](int) {}));
   // says: a handler returns nothing, a Flow or a Result<void>
   (void)wirespan::read<Duration>(bytes, on<&Duration::nanos>([](int nanos) { return nanos > 0; }));
+  // says: this function may change its own state, and a copy of it is kept. Give it as std::ref
+  auto counter = [count = 0](int) mutable { ++count; };
+  (void)wirespan::read<Duration>(bytes, on<&Duration::nanos>(counter));
+  // says: this function cannot be copied. Give it as std::ref(function), or move it
+  const auto unique = [kept = std::make_unique<int>()](int) {};
+  (void)on<&Duration::nanos>(unique);
   // says: Reader::get is for singular numbers, strings and oneofs
   (void)value.get<Value::Kind::Case::list_value>();
 }

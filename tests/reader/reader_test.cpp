@@ -173,13 +173,57 @@ TEST_CASE("a handler may read the group that it is in again") {
   CHECK(seen == Numbers{1, 2});
 }
 
-TEST_CASE("a function that has a name keeps its state") {
+TEST_CASE("a handler keeps its own copy of a function") {
+  const auto total = std::make_shared<int>(0);
+  const auto make = [&total] {
+    const auto add = [total](auto... values) { *total += sizeof...(values); };
+    return std::tuple(on<&Leaf::r>(add), wirespan::on_any(add), wirespan::on_unknown(add),
+                      wirespan::each<&Leaf::r>(add));
+  };
+  const auto [own, any, unknown, each] = make();
+  CHECK(total.use_count() == 5);
+  const std::string bytes = number(4, 1) + number(1, 1) + number(900, 1);
+  REQUIRE(wirespan::read<Leaf>(bytes, own, any, unknown));
+  REQUIRE(wirespan::peek<Leaf>(bytes).get(each));
+  CHECK(*total == 5);
+}
+
+TEST_CASE("get refuses a later fragment of a singular sub-message") {
+  Numbers seen;
+  const auto get = [&](const Reader<All::Leaf>& leaf) {
+    seen.push_back(leaf.get<&All::Leaf::a>()());
+  };
+  const auto in_leaf = on<&All::leaf>(get);
+  const std::string first = nested(17, number(1, 5));
+  const std::string second = nested(17, number(2, 6));
+  REQUIRE(wirespan::read<All>(first, in_leaf));
+  CHECK(seen == Numbers{5});
+
+  const std::string both = first + second;
+  const wirespan::Error error = wirespan::read<All>(both, in_leaf).error();
+  CHECK(error.message() ==
+        "too many split or superseded sub-messages at byte 7, in leaf (Reader::get cannot merge "
+        "fragments: use handlers, or peek)");
+  CHECK(error.code() == wirespan::ErrorCode::too_fragmented);
+  CHECK(wirespan::read<All>(both, {.skip_unread = true}, in_leaf).error().code() == error.code());
+
+  // The fragments may lie in those of a parent.
+  const auto in_child = on<&All::child>([&](const Reader<All>& child) { child.read(in_leaf); });
+  const std::string split_parent = nested(18, first) + nested(18, second);
+  CHECK(wirespan::read<All>(split_parent, in_child).error().code() == error.code());
+  const std::string whole_parent = nested(18, first) + second;
+  CHECK(wirespan::read<All>(whole_parent, in_child, in_leaf));
+}
+
+TEST_CASE("a function that is given as std::ref keeps its state") {
   struct Counter {
     int count = 0;
     void operator()(std::int32_t) { ++count; }
   } counter;
-  REQUIRE(wirespan::read<Leaf>("\x22\3abc", on<&Leaf::r>(counter)));
+  REQUIRE(wirespan::read<Leaf>("\x22\3abc", on<&Leaf::r>(std::ref(counter))));
   CHECK(counter.count == 3);
+  REQUIRE(wirespan::peek<Leaf>("\x22\3abc").get(wirespan::each<&Leaf::r>(std::ref(counter))));
+  CHECK(counter.count == 6);
 }
 
 TEST_CASE("a frame is read with offsets in its stream") {

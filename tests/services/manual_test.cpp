@@ -21,7 +21,7 @@ class Doubler : public wirespan::GrpcServerReactor<Tally::Chat> {
 void add_methods(wirespan::GrpcService& service) {
   // [server]
   service.add(Tally::Twice, [](grpc::ServerContext&, const Owned<Note>& note, Owned<Note>& reply) {
-    reply->number = 2 * note->number;
+    reply = {.number = 2 * note->number};
     return grpc::Status::OK;
   });
   service.add(Tally::Count, [](auto&, const Owned<Note>& note, GrpcWriter<Note>& out) {
@@ -68,8 +68,10 @@ TEST_CASE("a stock service and wirespan's share a server") {
   const auto stock = stock_service(activity);
   wirespan::GrpcService own;
   constexpr wirespan::GrpcMethod<Note, Note> other{"/tally.Other/Nine"};
-  own.add(other,
-          [](auto&, const auto&, Owned<Note>& reply) { return reply->number = 9, grpc::Status(); });
+  own.add(other, [](auto&, const auto&, Owned<Note>& reply) {
+    reply = {.number = 9};
+    return grpc::Status();
+  });
   const Loopback loopback(grpc::ServerBuilder().RegisterService(stock.get()).RegisterService(&own));
   for (const auto& [method, expected] : {std::pair(Tally::Twice, 2), std::pair(other, 9)}) {
     grpc::ClientContext context;
@@ -126,7 +128,7 @@ TEST_CASE("a small message lets go of gRPC's buffer, and a large payload is not 
   const grpc::ServerBuilder starts_grpc;
   for (const std::size_t size : {64U, 100'000U}) {
     const auto shared =
-        std::make_shared<Mutable<Note>>(Mutable<Note>{.payload = std::string(size, 'p')});
+        std::make_shared<const Mutable<Note>>(Mutable<Note>{.payload = std::string(size, 'p')});
     const grpc::Slice slice(wirespan::encode_to<std::string>(*shared).value());
     const auto kept = wirespan::decode_byte_buffer<Note>(grpc::ByteBuffer(&slice, 1)).value();
     const void* const in_slice = slice.end() - size;
@@ -137,6 +139,30 @@ TEST_CASE("a small message lets go of gRPC's buffer, and a large payload is not 
     const void* const in_message = shared->payload.data();
     CHECK((slices.back().begin() == in_message) == (size > 64));
   }
+}
+
+TEST_CASE("a message behind a pointer that can change it may be changed once it is encoded") {
+  const grpc::ServerBuilder starts_grpc;
+  const std::string first(100'000, 'p');
+  const auto shared = std::make_shared<Mutable<Note>>(Mutable<Note>{.payload = first});
+  const grpc::ByteBuffer sent = wirespan::encode_to_byte_buffer(shared).value();
+  shared->payload[0] = 'q';
+  const Owned<Note> received = wirespan::decode_byte_buffer<Note>(sent).value();
+  CHECK((received->payload == first));
+}
+
+TEST_CASE("a reply takes its handler's locals in time, and sends a pinned tensor as it lies") {
+  const auto tensor = std::make_shared<const std::string>(16 << 20, 't');
+  const auto reply_with = [&](const std::string& text) {
+    return Owned(Note{.text = text, .payload = *tensor}, wirespan::Pin{tensor, *tensor});
+  };
+  const std::string text(100, 'l');
+  const Owned<Note> reply = reply_with(std::string(text));
+  CHECK(reply->text == text);
+  const grpc::ServerBuilder starts_grpc;
+  std::vector<grpc::Slice> slices;
+  REQUIRE(wirespan::encode_to_byte_buffer(reply).value().Dump(&slices).ok());
+  CHECK(static_cast<const void*>(slices.back().begin()) == tensor->data());
 }
 
 std::string output_of(const std::string& command) {

@@ -14,9 +14,11 @@ std::string use_the_core(std::span<const std::byte> bytes, std::span<std::byte> 
   if (!message) return std::string(message.error().message());
   if (!wirespan::peek<All>(bytes).get<&All::i32>()) return "peek failed";
 
-  wirespan::Owned<All> edited;
-  if (!wirespan::merge(*edited, *message, edited.arena())) return "merge failed";
-  edited->child.edit(edited.arena()).str = edited.arena().copy("text");
+  wirespan::Arena arena;
+  All merged;
+  if (!wirespan::merge(merged, *message, arena)) return "merge failed";
+  merged.str = arena.copy("text");
+  const wirespan::Owned<All> edited(merged);
   if (*edited == *message || !wirespan::encode(*edited, buffer)) return "encode failed";
   return *wirespan::encode_to<std::string>(*edited, {.canonical = true});
 }

@@ -26,5 +26,5 @@ int main() {
   if (!writer.write(*from_json) || !writer.finish()) return 1;
   wirespan::CompressedRecordReader reader(file, framing);
   std::cout << *json << ' ' << grpc::Slice(std::string(*cord)).size() << ' '
-            << reader.next().value().decode<VersionDef>().value().producer << '\n';
+            << reader.next().value().decode<VersionDef>().value()->producer << '\n';
 }

@@ -99,7 +99,7 @@ Result<Kept<M>> from_payload(const grpc::ByteBuffer& buffer, const DecodeOptions
       !buffer.DumpToSingleSlice(slice.get()).ok()) {
     return Error(ErrorCode::io_failure, {.hint = "the call has no payload that gRPC can read"});
   }
-  return decode_pinned<M>(slice, Bytes(slice->begin(), slice->size()), options);
+  return decode_pinned<M>(Pin{slice, Bytes(slice->begin(), slice->size())}, options);
 }
 
 /// What `encode_to_byte_buffer` does. A lazy struct, or an owning one that stays, is copied.
@@ -108,11 +108,11 @@ Result<grpc::ByteBuffer> to_payload(const M& message, const EncodeOptions& optio
   return encode_to_one_slice(message, encoded_size(message, options), options);
 }
 
-/// A pinned payload of `large_payload_size` bytes or more becomes a slice that keeps its owner
-/// alive; all else is copied.
+/// In a message that was decoded or has pins, a payload of `large_payload_size` bytes or more
+/// becomes a slice that keeps the contents alive; all else is copied.
 template <Message M>
 Result<grpc::ByteBuffer> to_payload(const Owned<M>& message, const EncodeOptions& options) {
-  if (!message.has_pins()) return to_payload(*message, options);
+  if (!has_bytes_to_share(message)) return to_payload(*message, options);
   Slices slices;
   return slices.joined(encode_sharing(
       message, options, [&](Bytes piece) { slices.copy(piece); },
@@ -121,15 +121,16 @@ Result<grpc::ByteBuffer> to_payload(const Owned<M>& message, const EncodeOptions
       }));
 }
 
-/// Where an owning struct is mostly large payloads, they become slices that keep it alive. It must
-/// not change while they last.
+/// Where an owning struct is mostly large payloads, they become slices that keep it alive. That is
+/// only for a pointer to const, as any other may be used to fill in the next message.
 template <class T>
   requires OwningMessage<std::remove_const_t<T>>
 Result<grpc::ByteBuffer> to_payload(const std::shared_ptr<T>& message,
                                     const EncodeOptions& options) {
   WIRESPAN_ASSERT(message != nullptr, "a null pointer was given as a message");
   const Result<std::size_t> size = encoded_size(*message, options);
-  if (!is_worth_sharing(*message, size)) return encode_to_one_slice(*message, size, options);
+  if (!std::is_const_v<T> || !is_worth_sharing(*message, size))
+    return encode_to_one_slice(*message, size, options);
   return encode_to_shared_slices<std::remove_const_t<T>>(message, options);
 }
 

@@ -30,6 +30,10 @@ template <class E>
   abort_because(("wirespan: value() of a failed Result: " + error.message() + "\n").c_str());
 }
 
+/// Whether `->` on a result goes on through its value, to what that points to.
+template <class T>
+inline constexpr bool is_pointer_like = false;
+
 /// What `Result` and `Maybe` share. A temporary hands out only values, as a reference into it would
 /// dangle in a range-for. Reading a value that is not there aborts.
 template <std::default_initializable T>
@@ -51,8 +55,8 @@ class Holder {
   constexpr T operator*() && { return require_value(), std::move(value_); }
   constexpr T operator*() const&& { return require_value(), value_; }
 
-  constexpr T* operator->() & { return &**this; }
-  constexpr const T* operator->() const& { return &**this; }
+  constexpr auto* operator->() & { return pointer_to(**this); }
+  constexpr const auto* operator->() const& { return pointer_to(**this); }
   const T* operator->() const&& = delete;  // Would dangle: name the result, or write (*result).
 
   [[nodiscard]] constexpr T value_or(const T& fallback) const {
@@ -69,6 +73,14 @@ class Holder {
  private:
   friend struct Access;
 
+  static constexpr auto* pointer_to(auto& value) {
+    if constexpr (is_pointer_like<T>) {
+      return &*value;
+    } else {
+      return &value;
+    }
+  }
+
   constexpr void require_value() const {
     if (WIRESPAN_UNLIKELY(!has_value_)) {
       abort_because("wirespan: read a Result or Maybe that has no value: test it first\n");
@@ -82,7 +94,8 @@ class Holder {
 }
 
 /// A `T`, or the error that prevented it. Test it before reading it: as a condition, or
-/// with `has_value()`, which is the only way for a `Result<bool>`.
+/// with `has_value()`, which is the only way for a `Result<bool>`. `->` on a result of an
+/// `Owned` reaches the message.
 template <class T, class E = Error>
 class [[nodiscard]] Result : public detail::Holder<T> {
  public:

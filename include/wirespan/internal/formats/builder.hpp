@@ -260,11 +260,10 @@ Result<M, ParseError> parse(std::string_view text, Arena& arena, const ParseOpti
 
 template <class Parser, Message M>
 Result<Owned<M>, ParseError> parse(std::string_view text, const ParseOptions& options) {
-  Owned<M> owned;
-  *owned = default_instance<M>;
-  const auto parsed = parse_into<Parser>(mutable_instance_of(*owned), text, owned.arena(), options);
+  Arena arena;
+  const auto parsed = parse<Parser, M>(text, arena, options);
   if (!parsed) return parsed.error();
-  return owned;
+  return Adoption::of(*parsed, OwnedParts{std::move(arena), {}});
 }
 
 template <class Parser, std::same_as<MessageRef> Ref>

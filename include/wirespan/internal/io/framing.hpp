@@ -56,7 +56,7 @@ class FrameScanner {
       : framing_(framing), max_size_((std::min)(max_size, max_message_size)) {}
 
   /// Looks at the bytes from `offset()` on. If they hold a whole, good record, it moves past it.
-  bool scan(Bytes bytes, Frame& frame) {
+  bool scan(Bytes bytes, FrameView& frame) {
     const Range input = range_of(bytes);
     const Varint length = is_tfrecord(framing_) ? checked_length(input) : varint_length(input);
     if (length.next == nullptr) return false;

@@ -37,6 +37,7 @@ struct HandingSink : MarkingSink {
   WIRESPAN_NO_UNIQUE_ADDRESS OnValue on_value;
   WIRESPAN_NO_UNIQUE_ADDRESS OnCase on_case;
   WIRESPAN_NO_UNIQUE_ADDRESS OnUnknown on_unknown;
+  bool in_later_fragment;  ///< Of the message that has this field.
 
   template <class Facts>
   WIRESPAN_INLINE bool number(const typename Facts::Value& content) {
@@ -58,7 +59,7 @@ struct HandingSink : MarkingSink {
   template <class Facts>
   WIRESPAN_INLINE const Byte* group(Range rest) {
     const ReaderFor<OnValue, typename Facts::Value> child(
-        Occurrence{{rest, Facts::tag + 1}, state(), depth - 1});
+        Occurrence{{rest, Facts::tag + 1}, state(), depth - 1, continues<Facts>()});
     const bool good = depth > 0 && announce<Facts>() && on_value(state(), child) && finish(child);
     return good ? Access::value(child).extent.bytes.end : rest.end;
   }
@@ -76,6 +77,13 @@ struct HandingSink : MarkingSink {
   }
   [[nodiscard]] WIRESPAN_INLINE ValidatingSink<Below> validating() const {
     return {static_cast<const MarkingSink&>(*this)};
+  }
+
+  /// Whether a sub-message that has not been marked yet may go on from an earlier fragment.
+  template <class Facts>
+  [[nodiscard]] WIRESPAN_INLINE bool continues() const {
+    constexpr bool matters = Facts::shape < Shape::repeated && !TakesBareReaders<OnValue>;
+    return matters && (in_later_fragment || (seen & bit) != 0);
   }
 
   template <class Facts>
@@ -113,7 +121,8 @@ struct HandingSink : MarkingSink {
 
   template <class Facts>
   WIRESPAN_INLINE bool message(Range bytes) {
-    const ReaderFor<OnValue, typename Facts::Value> child(Occurrence{{bytes}, state(), depth - 1});
+    const ReaderFor<OnValue, typename Facts::Value> child(
+        Occurrence{{bytes}, state(), depth - 1, continues<Facts>()});
     return depth > 0 && announce<Facts>() && on_value(state(), child) && finish(child);
   }
 
@@ -183,8 +192,9 @@ class Handing {
   template <std::size_t I>
   using Facts = typename RowAt<I>::Type::Facts;
 
-  WIRESPAN_INLINE Handing(ReadState& state, int depth, Set handlers)
-      : state_(state), depth_(depth), handlers_(handlers) {}
+  /// `continues` is that of the occurrence to be read.
+  WIRESPAN_INLINE Handing(ReadState& state, int depth, Set handlers, bool continues = false)
+      : state_(state), depth_(depth), continues_(continues), handlers_(handlers) {}
 
   /// Reads an occurrence. False if the read has ended.
   WIRESPAN_INLINE bool read(Occurrence& message) {
@@ -211,14 +221,18 @@ class Handing {
         HandingSink<std::remove_const_t<decltype(on_value)>, std::remove_const_t<decltype(on_case)>,
                     std::remove_const_t<decltype(on_unknown)>, below<M, 0>>;
     if constexpr (I < size) {
-      return Sink{
-          {{}, state_, depth_, marks_.words[I / 64], seen_bit(I)}, on_value, on_case, on_unknown};
+      return Sink{{{}, state_, depth_, marks_.words[I / 64], seen_bit(I)},
+                  on_value,
+                  on_case,
+                  on_unknown,
+                  continues_};
     } else {
       return Sink{
           {{}, state_, depth_ - levels, extension_marks_[(I - size) / 64], seen_bit(I - size)},
           on_value,
           on_case,
-          on_unknown};
+          on_unknown,
+          continues_};
     }
   }
 
@@ -249,6 +263,7 @@ class Handing {
 
   ReadState& state_;
   int depth_;
+  bool continues_;
   Set handlers_;
   Marks<M> marks_;
   std::uint64_t extension_marks_[Set::extension_count / 64 + 1] = {};

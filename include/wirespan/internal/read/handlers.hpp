@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../schema/extension.hpp"
+#include "held_function.hpp"
 #include "occurrence.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
@@ -14,12 +15,15 @@ namespace detail {
 struct AnyField {};
 struct UnknownField {};
 
-/// `Function` is a reference if the caller has named it.
+/// `Function` is a reference if it was given as `std::ref`.
 template <auto Selector, class Function>
 struct On {
   static constexpr auto selector = Selector;
   Function function;
 };
+
+template <auto Selector, class Given>
+using OnFor = On<Selector, HeldFunction<Given>>;
 
 template <class T>
 inline constexpr bool is_handler = false;
@@ -97,7 +101,7 @@ concept NarrowsKey =
 template <class Function, class... Arguments>
 WIRESPAN_INLINE bool call(ReadState& state, Function& function, const Arguments&... arguments) {
   if constexpr (!requires { function(arguments...); }) {
-    static_assert(sizeof(Function*) == 0,
+    static_assert(!keeps_its_state<Function, Arguments...>(),
                   "wirespan: this handler's parameters do not fit its field. A handler takes the "
                   "field's number, enum, String or Bytes, "
                   "or a const Reader<M>& for a sub-message; a map's takes a key and a value; that "

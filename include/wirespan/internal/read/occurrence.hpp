@@ -28,6 +28,12 @@ struct ReadState : Validation {
     return end(refused);
   }
 
+  /// Notes that `Reader::get` was asked for the values of a fragment that continues another.
+  WIRESPAN_COLD void refuse_fragment(const Byte* payload) {
+    // The byte before it belongs to the sub-message's own record, so the path ends there.
+    if (status == reading) fault = {ErrorCode::too_fragmented, payload - 1};
+  }
+
   Status status = reading;
   bool skips;
   union {
@@ -77,6 +83,8 @@ struct Occurrence {
   Extent extent;
   ReadState& state;
   int depth;  ///< The levels that may lie below it.
+  /// An earlier fragment of the same singular sub-message has come, or may have.
+  bool continues = false;
   bool opened = false;
 
   /// Makes a group plain, if its end tag is at `stop`. Otherwise ends the read, and returns false.
@@ -209,6 +217,11 @@ WIRESPAN_NOINLINE inline Result<void> outcome_of(const MessageDescriptor& type, 
                                                       : Fault{ErrorCode::truncated, input.begin};
     }
     error = locate_fault(type, input, input.begin, exact.fault, options.extensions).shifted(start);
+    if (state.fault.code == ErrorCode::too_fragmented && error.code() == state.fault.code) {
+      ErrorDetails details = Access::details(error);
+      details.hint = "Reader::get cannot merge fragments: use handlers, or peek";
+      error = Error(error.code(), details);
+    }
   } else if (state.status == ReadState::reading && !state.skips) {
     error = verdict_on(type, input, state, options);
     if (error.code() != ErrorCode::ok && start != 0) error = error.shifted(start);

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "dispatch.hpp"
+#include "held_function.hpp"
 #include "peek_views.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
@@ -16,7 +17,9 @@ struct Each {
   /// False, with `stop` set, if the visitor returned an error.
   template <class Element>
   WIRESPAN_INLINE bool hand_over(const Element& element, Error& stop) {
-    if constexpr (std::is_void_v<decltype(visit(element))>) {
+    if constexpr (!keeps_its_state<Visit, Element>()) {
+      return false;
+    } else if constexpr (std::is_void_v<decltype(visit(element))>) {
       visit(element);
     } else if (const auto result = visit(element); WIRESPAN_UNLIKELY(!result)) {
       stop = result.error();
