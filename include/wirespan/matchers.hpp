@@ -57,7 +57,8 @@ class MessageMatcher {
   Answer<Differences> compare(const Actual& actual) const {
     static_assert(std::same_as<detail::LazyOf<Actual>, M>,
                   "wirespan: these two messages have different types");
-    return compare(MessageView(detail::Form<Actual>(actual).lazy));
+    const detail::Form<Actual> form(actual);
+    return compare(MessageView(form.lazy));
   }
 
   Answer<Differences> compare(MessageView actual) const {

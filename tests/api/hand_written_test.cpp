@@ -274,7 +274,7 @@ TEST_CASE("peek, the writers and the untyped reader") {
   CHECK(cash() == 4);
   CHECK(extras.size() == 1);
   CHECK(!by_name.empty());
-  CHECK(*(*by_name.find("a")).decode(reading) == pen);
+  CHECK(*(*by_name.find("a")).decode({.extensions = known}) == pen);
 
   ws::RawWriter writer(buffer);
   writer.varint(1, 1);

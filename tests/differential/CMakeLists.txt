@@ -4,6 +4,11 @@ include(tangle.cmake)
 add_library(random_trials OBJECT differential_test.cpp message_set.cpp)
 target_link_libraries(random_trials PRIVATE oracle_access test_main)
 
+wirespan_add_test(typed_differential_test SOURCES all_subjects.cpp
+  LIBRARIES typed_tangle random_trials tangle_checks)
+target_compile_definitions(typed_differential_test PRIVATE TANGLE_ONLY)
+set_target_properties(typed_differential_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 if(sanitized AND NOT "$ENV{WIRESPAN_ALL}")
   # The other types are slow to compile, and run the same code of the library.
   wirespan_add_test(differential_test SOURCES all_subjects.cpp LIBRARIES random_trials tangle_checks)
@@ -15,6 +20,13 @@ wirespan_add_test(differential_test
   LIBRARIES random_trials tangle_checks test_mutable_schemas
             # The classes are found by name, so nothing else would link them.
             "$<LINK_LIBRARY:WHOLE_ARCHIVE,test_oracle,test_oracle_tensorflow>")
+
+wirespan_add_test(typed_wire_cases_test UNITY
+  SOURCES ../core/wire_cases_test.cpp ../mutable/wire_cases_test.cpp ../support/cases.cpp
+          ../support/mutable_cases.cpp
+  LIBRARIES case_headers wirespan::absl wirespan::json wirespan::text_parser)
+target_compile_definitions(typed_wire_cases_test PRIVATE WIRESPAN_TYPED_CODE)
+set_target_properties(typed_wire_cases_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # The library as users compile it, for `tools/dev optimized`. Inlining is forced only here, and
 # makes each type several times as slow to compile. No other object in these programs may hold code

@@ -1,4 +1,5 @@
-"""Large schemas: the hints that their headers carry, and that they compile with default limits.
+"""Large schemas: the reach that their headers state, that they compile with default limits, and
+that a program compiles no more for them than for small ones.
 
 Each shape is compiled at a small size, by the compiler whose limit it meets first. WIRESPAN_ALL=1
 takes the full sizes and both compilers, and minutes.
@@ -18,29 +19,28 @@ CLANG = "clang++-19"
 PACKAGE = "package acme.analytics.events.v1;\n"
 
 
-class Hints(Workspace):
+class Reach(Workspace):
     def header(self, body: str) -> str:
         self.write("a.proto", f'syntax = "proto2";\n{body}')
         return (self.generate("a.proto") / "a.wirespan.hpp").read_text("utf-8")
 
-    def tables(self, body: str) -> dict[str, str]:
-        return dict(re.findall(r"Schema<::wire::(\S+)> {\n(.*?)^};", self.header(body),
-                               re.MULTILINE | re.DOTALL))
+    def reach(self, body: str) -> dict[str, tuple[int, int, str]]:
+        """The fields, the levels and whether a required field is among them, for each message."""
+        stated = re.findall(r"Schema<::wire::(\S+)> {\n.*?Reach reach{(\d+), (\d+), (\w+)};",
+                            self.header(body), re.DOTALL)
+        return {name: (int(fields), int(levels), lacks) for name, fields, levels, lacks in stated}
 
     def may_lack_required(self, body: str) -> dict[str, str]:
-        return {name: value for name, table in self.tables(body).items()
-                for value in re.findall(r"may_lack_required = (\w+);", table)}
-
-    def deep(self, body: str) -> list[str]:
-        return [name for name, table in self.tables(body).items() if "using DeepTypes" in table]
-
-    def test_required_fields_are_stated_above_sixteen_types(self) -> None:
-        self.assertEqual(self.may_lack_required(chain(16)), {})
-        self.assertEqual(self.may_lack_required(chain(17)), {"M0": "false"})
+        return {name: reach[2] for name, reach in self.reach(body).items()}
 
     def test_a_type_reached_twice_counts_once(self) -> None:
         twice = "message Top { optional M0 a = 1; optional M0 b = 2; optional M1 c = 3; }"
-        self.assertEqual(self.may_lack_required(chain(15) + twice), {})
+        self.assertEqual(self.reach(chain(15) + twice)["Top"], (17, 16, "false"))
+
+    def test_counting_stops_at_a_thousand(self) -> None:
+        reach = self.reach(chain(1200))
+        self.assertEqual(reach["M0"], (1000, 1000, "false"))
+        self.assertEqual(reach["M300"], (899, 900, "false"))
 
     def test_a_required_field_is_found_through_everything_but_extensions(self) -> None:
         strict = "message Strict { required int32 id = 1; }"
@@ -60,25 +60,18 @@ class Hints(Workspace):
         self.assertEqual(self.may_lack_required(body), {f"M{n}": "true" for n in range(20)})
 
     def test_a_holder_does_not_pass_its_required_field_down(self) -> None:
-        body = "message Top { required M0 first = 1; }" + chain(17)
+        body = "message Top { required M0 first = 1; }" + chain(1)
         self.assertEqual(self.may_lack_required(body), {"Top": "true", "M0": "false"})
 
-    def test_a_message_is_deep_above_a_path_of_twenty_four(self) -> None:
-        self.assertNotIn("DeepTypes", self.header(chain(24)) + self.header(cycle(24)))
-        self.assertEqual(self.deep(chain(26)), ["M0", "M1"])
-        self.assertEqual(self.deep(chain(24, "map<int32, int32> entries = 1;")), ["M0"])
-        self.assertEqual(len(self.deep(cycle(25))), 25)
-        self.assertEqual(self.deep("message Top { optional M0 m = 1; }" + cycle(24)), ["Top"])
+    def test_a_cycle_and_a_map_count_as_levels(self) -> None:
+        self.assertEqual(self.reach(cycle(24))["M7"], (24, 24, "false"))
+        self.assertEqual(self.reach(chain(2, "map<int32, int32> entries = 1;"))["M0"],
+                         (4, 3, "false"))
 
-    def test_width_is_not_depth(self) -> None:
-        self.write("a.proto", proto3(tree(500)))
-        self.assertNotIn("DeepTypes", (self.generate("a.proto") / "a.wirespan.hpp").read_text())
-
-    def test_the_list_has_the_deep_imports_that_are_reached(self) -> None:
+    def test_imports_are_reached(self) -> None:
         self.write("b.proto", proto3("package b; message Other { M0 m = 1; }" + chain(26)))
-        header = self.header('import "b.proto"; message Top { map<int32, b.M0> all = 1; }')
-        self.assertEqual(re.findall(r"[\w:]+", header.split("using List = ")[1].split(";")[0]),
-                         ["wirespan::Table", "::wire::Top", "::b::wire::M0", "::b::wire::M1"])
+        self.assertEqual(self.reach('import "b.proto"; message Top { optional b.M0 m = 1; }'),
+                         {"Top": (26, 27, "false")})
 
     def test_only_long_lists_state_their_lengths(self) -> None:
         self.write("a.proto", proto3(long_names(10)))
@@ -93,7 +86,7 @@ class Hints(Workspace):
         self.write("small-stack", '#!/bin/sh\nulimit -s 256 && touch ran && exec "$PLUGIN"\n')
         (self.folder / "small-stack").chmod(0o755)
         out = self.generate("--plugin=protoc-gen-wirespan=./small-stack", "a.proto")
-        self.assertEqual((out / "a.wirespan.hpp").read_text().count("using DeepTypes"), 5000)
+        self.assertEqual((out / "a.wirespan.hpp").read_text().count("Reach reach"), 5000)
         self.assertTrue((self.folder / "ran").exists())
 
 
@@ -133,11 +126,12 @@ class Large(Workspace):
         self.reads(GCC, cycle(500 if FULL_SIZE else 130), r"\x0a\x04\x0a\x02\x10\x05",
                    "next { next { 2: 5 } }")
 
-    def test_the_longest_cycles_of_mutable(self) -> None:
+    def test_long_cycles_of_mutable(self) -> None:
         link = r"optional (M\d+) next = 1;"
-        bodies = [re.sub(link, r"map<int32, \1> next = 1;", cycle(32)), cycle(64),
-                  re.sub(link, r"repeated \1 next = 1;", cycle(64)),
-                  re.sub(link, r"oneof one { \1 next = 1; }", cycle(64))]
+        links = cycle(1000 if FULL_SIZE else 130)
+        bodies = [re.sub(link, r"map<int32, \1> next = 1;", links), links,
+                  re.sub(link, r"repeated \1 next = 1;", links),
+                  re.sub(link, r"oneof one { \1 next = 1; }", links)]
         for body in bodies if FULL_SIZE else bodies[:1]:
             self.write("a.proto", proto3(body))
             self.generate("--wirespan_opt=mutable", "a.proto")
@@ -154,6 +148,39 @@ class Large(Workspace):
     def test_long_lists_of_names(self) -> None:
         self.reads(CLANG, long_names(20000 if FULL_SIZE else 5500), r"\x08\x88\x27",
                    f"kind: {long_name(5000)}")
+
+
+class CompilesWhatItUses(Workspace):
+    PROGRAM = """
+        using Owning = wirespan::Mutable<wire::M0>;
+        std::string use(std::string_view bytes) {
+          const wire::M0 lazy = wirespan::decode<wire::M0>(bytes).value();
+          Owning owning = wirespan::decode<Owning>(bytes).value();
+          const Owning copy = owning;
+          owning.m1.edit().id = lazy.m1().id;
+          wirespan::merge(owning, copy).value();
+          wirespan::read<wire::M0>(bytes, wirespan::on<&wire::M0::id>([](std::int32_t) {})).value();
+          return wirespan::encode_to<std::string>(lazy).value() + wirespan::to_text(owning) +
+                 wirespan::encode_to<std::string>(owning).value() + (copy == owning ? "=" : "");
+        }"""
+
+    def functions(self, types: int, level: str) -> int:
+        """Those in the object file of a program that names the same two of so many types."""
+        body = tree(types).replace("int32 id = 1;", "int32 id = 1; repeated string names = 9; "
+                                   "map<string, M0> by_name = 10; oneof one { M0 other = 11; }")
+        self.write("a.proto", proto3(body))
+        self.generate("--wirespan_opt=mutable", "a.proto")
+        self.succeeds(self.compile(["a.wirespan.mutable.hpp", "wirespan/text.hpp"], self.PROGRAM,
+                                   level, "-c"))
+        symbols = self.succeeds(self.execute("nm", "--defined-only", "use.o"))
+        return len(re.findall(r"^\w+ [TtW] ", symbols, re.MULTILINE))
+
+    def test_types_that_it_never_names_add_no_function(self) -> None:
+        for level in ("-O0", "-O2") if FULL_SIZE else ("-O0",):
+            with self.subTest(level):
+                few = self.functions(30, level)
+                self.assertGreater(few, 100)
+                self.assertEqual(self.functions(120, level), few)
 
 
 if __name__ == "__main__":

@@ -42,7 +42,12 @@ class Redaction(Workspace):
         return (out / "a.wirespan.hpp").read_text("utf-8")
 
     def redacted(self, schema: str) -> list[str]:
-        return sorted(re.findall(r'\d, "(\w+)".*Rule::debug_redact', self.header(schema)))
+        header = self.header(schema)
+        marked = r'\d, "(\w+)".*Rule::debug_redact'
+        in_descriptors = re.findall(r"described\(\d*" + marked, header)
+        in_tables = re.findall(r"Field<\d*" + marked, header)
+        self.assertEqual(sorted(in_descriptors), sorted(in_tables))
+        return sorted(re.findall(r"^(?! *described).*" + marked, header, re.MULTILINE))
 
     def test_every_kind_of_field(self) -> None:
         self.assertEqual(self.redacted(f"""syntax = "proto2";

@@ -35,6 +35,7 @@ std::string name_of(std::size_t i) {
 }
 
 /// One message of `count` elements, entries and strings, in every form, and other inputs as long.
+/// Its names and numbers all have one length, so that each costs the same.
 struct Inputs {
   explicit Inputs(std::size_t size) : count(size) {
     for (std::size_t i = 0; i < count; ++i) {
@@ -46,7 +47,7 @@ struct Inputs {
 
   std::size_t count;
   const std::string bytes = nested(1, number(3, 1)) + series(count, [](std::size_t i) {
-                              return nested(6, name_of(i)) + nested(11, number(3, i)) +
+                              return nested(6, name_of(i)) + nested(11, number(3, 10'000 + i)) +
                                      nested(7, nested(1, name_of(i)) + nested(2, number(3, 1)));
                             });
   const std::string example =

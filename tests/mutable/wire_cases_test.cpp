@@ -5,7 +5,7 @@
 namespace {
 
 template <class M>
-void check_case(const support::WireCase& row) {
+void check_owning_case(const support::WireCase& row) {
   const wirespan::Extensions known =
       wirespan::extensions<p2::x_i32, p2::x_leaf, p2::x_packed, p2::x_hue>;
   const auto message = wirespan::decode<Mutable<M>>(row.input, {.extensions = known});
@@ -25,7 +25,7 @@ void check_case(const support::WireCase& row) {
 }
 
 TEST_CASE("the wire cases get their verdicts and canonical bytes through Mutable") {
-  support::check_wire_cases([]<class M>(const support::WireCase& row) { check_case<M>(row); });
+  support::check_wire_cases([]<class M>(const support::WireCase& row) { check_owning_case<M>(row); });
 }
 
 }

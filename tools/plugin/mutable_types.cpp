@@ -37,18 +37,14 @@ void write_oneof(std::string& out, const model::Type& message, const model::Oneo
                   "  wirespan::MutableOneof<", name, "> ", oneof.cpp_name, "{};\n");
 }
 
-// Whether an assignment to itself, or between it and its parts, needs looking after.
-bool needs_first_member(const model::Type& message, const TypeGraph& graph) {
-  return graph.is_recursive(message) ||
-         std::ranges::any_of(message.fields, [](const model::Field& field) {
-           return absl::StartsWith(mutable_member_type(field), "std::vector") ||
-                  (!field.oneof && mutable_value_type(field) == "std::string");
-         });
+bool is_standard_container(const model::Field& field) {
+  return absl::StartsWith(mutable_member_type(field), "std::vector") ||
+         (!field.oneof && !is_map(field) && mutable_value_type(field) == "std::string");
 }
 
 void write_struct(std::string& out, const model::Type& message, const TypeGraph& graph) {
   absl::StrAppend(&out, "\ntemplate <> struct ", mutable_name(message), " {\n");
-  if (needs_first_member(message, graph)) {
+  if (graph.is_recursive(message)) {
     absl::StrAppend(&out, "  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<",
                     qualified_name(message), "> WIRESPAN_self{};\n");
   }
@@ -61,7 +57,14 @@ void write_struct(std::string& out, const model::Type& message, const TypeGraph&
     }
   }
   absl::StrAppend(&out, "  wirespan::MutableUnknownFields<", mutable_name(message),
-                  "> unknown_fields{};\n};\n");
+                  "> unknown_fields{};\n");
+  if (!graph.is_recursive(message) && std::ranges::any_of(message.fields, is_standard_container)) {
+    out +=
+        "  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};\n"
+        "  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {\n"
+        "    return wirespan::detail::move_apart(*this, WIRESPAN_other);\n  }\n";
+  }
+  out += "};\n";
 }
 
 void write_table(std::string& out, const model::Type& message) {

@@ -29,8 +29,8 @@ using ReaderFor = std::conditional_t<TakesBareReaders<OnValue>, BareReader<M>, R
 
 /// Hands one field over. `OnCase` hears of a oneof's member first, and `OnUnknown` gets the
 /// undeclared values of a closed enum. `OnValue` may have a `take_run`, to check and take a packed
-/// run as a whole. `Below` is how an unread sub-message is checked: see `below`.
-template <class OnValue, class OnCase, class OnUnknown, int Below>
+/// run as a whole. `Unread` is how an unread sub-message is checked: see `below`.
+template <class OnValue, class OnCase, class OnUnknown, int Unread>
 struct HandingSink : MarkingSink {
   static constexpr Varints varints =
       std::same_as<OnValue, Nobody> ? Varints::branchless : Varints::stepwise;
@@ -75,7 +75,7 @@ struct HandingSink : MarkingSink {
   [[nodiscard]] WIRESPAN_INLINE ReadState& state() const {
     return static_cast<ReadState&>(validation);
   }
-  [[nodiscard]] WIRESPAN_INLINE ValidatingSink<Below> validating() const {
+  [[nodiscard]] WIRESPAN_INLINE ValidatingSink<Unread> validating() const {
     return {static_cast<const MarkingSink&>(*this)};
   }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <numeric>
 #include <set>
 
 #include "near_points.hpp"
@@ -82,7 +81,7 @@ class Pairing {
   /// Equal messages stay in their order.
   WIRESPAN_NOINLINE static std::vector<std::uint32_t> sorted(const Digests& list) {
     std::vector<std::uint32_t> order(list.elements.size());
-    std::iota(order.begin(), order.end(), 0U);
+    for (std::uint32_t next = 0; std::uint32_t& place : order) place = next++;
     std::ranges::sort(order, [&](std::uint32_t a, std::uint32_t b) {
       return a < b ? !comes_before(list, b, list, a) : comes_before(list, a, list, b);
     });

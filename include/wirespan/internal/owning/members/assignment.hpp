@@ -1,7 +1,7 @@
 // Assignment between a message and itself or a part of itself, as in `m = m.child()`.
 //
 // A `Mutable` must stay an aggregate, so it is assigned member by member, and one member could
-// destroy the source of the next. Its first member, a `MutableRecursive`, therefore checks whether
+// destroy the source of the next. If it can hold itself, its first member is a `MutableRecursive`, which checks whether
 // the two sides are related. If they are:
 //
 //   1. It makes the new value on the heap, and moves the target's old contents to the heap too,
@@ -83,12 +83,31 @@ class DeferredAssignment final : public Deferred {
   Boxed old_;
 };
 
+/// The last member of any other `Mutable` that has a standard container, which a move to itself would
+/// empty. It withholds the struct's own move assignment, so that the struct can have a template in
+/// its place, which calls `move_apart`, and still be an aggregate.
+struct MovesApart {
+  MovesApart() = default;
+  MovesApart(const MovesApart&) = default;
+  MovesApart(MovesApart&&) = default;
+  ~MovesApart() = default;
+  MovesApart& operator=(const MovesApart&) = default;
+  MovesApart& operator=(MovesApart&&) = delete;
+};
+
+/// Requires that neither side is a part of the other, though they may be one.
+template <class M>
+Mutable<M>& move_apart(Mutable<M>& target, Mutable<M>& source) noexcept {
+  if (&target == &source) return target;
+  std::destroy_at(&target);
+  return *new (&target) Mutable<M>(std::move(source));
 }
 
-/// The first member of a `Mutable<M>` that can hold itself or has a standard container. It is not
-/// for callers. For a type that can hold itself, an
-/// assignment visits the parts of both sides that can. As a base it would make g++ warn at
-/// designated initialisers.
+}
+
+/// The first member of a `Mutable<M>` that can hold another, which lets either be assigned to the
+/// other. To find out, an assignment visits the recursive parts of both. It is not for callers. As
+/// a base it would make g++ warn at designated initialisers.
 template <class M>
 class MutableRecursive {
  public:
@@ -98,16 +117,14 @@ class MutableRecursive {
   ~MutableRecursive() = default;
 
   MutableRecursive& operator=(const MutableRecursive& other) {
-    if (this != &other && table().is_recursive)
+    if (this != &other)
       detail::DeferredAssignment<>::consider(detail::Transfer::copy, table(), this,
                                              const_cast<MutableRecursive*>(&other));
     return *this;
   }
 
-  /// A standard container that is moved to itself would be emptied.
   MutableRecursive& operator=(MutableRecursive&& other) noexcept {
-    if (this == &other || table().is_recursive)
-      detail::DeferredAssignment<>::consider(detail::Transfer::move, table(), this, &other);
+    detail::DeferredAssignment<>::consider(detail::Transfer::move, table(), this, &other);
     return *this;
   }
 

@@ -35,12 +35,12 @@ struct ListStorage {
     const bool fits = count < most / (element_size + 2 * sizeof(void*));
     void** const block = static_cast<void**>(
         ::operator new(fits ? pointers + (count - capacity) * element_size : most));
-    block[0] = slots;
-    std::copy_n(slots, capacity, block + 1);
-    slots = block + 1;
+    block[0] = places;
+    std::copy_n(places, capacity, block + 1);
+    places = block + 1;
     for (Byte* next = reinterpret_cast<Byte*>(block) + pointers; capacity != count;
          next += element_size)
-      slots[capacity++] = next;
+      places[capacity++] = next;
   }
 
   /// Makes room for so many more elements, and at least doubles if it has to grow.
@@ -50,16 +50,16 @@ struct ListStorage {
 
   /// Requires that it has no elements.
   void release() {
-    while (slots != nullptr) {
-      void** const block = slots - 1;
-      slots = static_cast<void**>(block[0]);
+    while (places != nullptr) {
+      void** const block = places - 1;
+      places = static_cast<void**>(block[0]);
       ::operator delete(block);
     }
     capacity = 0;
   }
 
   // The pointer stands first: see `OwningTable::holders`.
-  void** slots = nullptr;
+  void** places = nullptr;
   std::size_t size = 0;
   std::size_t capacity = 0;
 };
@@ -143,7 +143,7 @@ class MutableRepeated {
   MutableRepeated(const MutableRepeated& other) : MutableRepeated() { *this = other; }
   MutableRepeated(MutableRepeated&& other) noexcept : value_(std::exchange(other.value_, {})) {}
   ~MutableRepeated() {
-    if (value_.slots == nullptr) return;
+    if (value_.places == nullptr) return;
     clear();
     value_.release();
   }
@@ -164,12 +164,12 @@ class MutableRepeated {
     return {begin(), end()};
   }
 
-  [[nodiscard]] iterator begin() { return iterator(value_.slots); }
-  [[nodiscard]] iterator end() { return iterator(value_.slots + size()); }
+  [[nodiscard]] iterator begin() { return iterator(value_.places); }
+  [[nodiscard]] iterator end() { return iterator(value_.places + size()); }
   [[nodiscard]] const_iterator begin() const { return cbegin(); }
   [[nodiscard]] const_iterator end() const { return cend(); }
-  [[nodiscard]] const_iterator cbegin() const { return const_iterator(value_.slots); }
-  [[nodiscard]] const_iterator cend() const { return const_iterator(value_.slots + size()); }
+  [[nodiscard]] const_iterator cbegin() const { return const_iterator(value_.places); }
+  [[nodiscard]] const_iterator cend() const { return const_iterator(value_.places + size()); }
   [[nodiscard]] reverse_iterator rbegin() { return reverse_iterator(end()); }
   [[nodiscard]] reverse_iterator rend() { return reverse_iterator(begin()); }
   [[nodiscard]] const_reverse_iterator rbegin() const { return crbegin(); }
@@ -200,12 +200,12 @@ class MutableRepeated {
   WIRESPAN_INLINE T& emplace_back(Arguments&&... arguments) {
     if constexpr (sizeof...(Arguments) == 0) {
       value_.make_room(1, sizeof(T));
-      return *new (value_.slots[value_.size++]) T{};  // Which cannot throw.
+      return *new (value_.places[value_.size++]) T{};  // Which cannot throw.
     } else {
       // The new element is made first, as its source may hold this list.
       T made = detail::made_for<T>(this, std::forward<Arguments>(arguments)...);
       value_.make_room(1, sizeof(T));
-      return *new (value_.slots[value_.size++]) T(std::move(made));
+      return *new (value_.places[value_.size++]) T(std::move(made));
     }
   }
   void push_back(const T& value) { emplace_back(value); }
@@ -240,7 +240,7 @@ class MutableRepeated {
   iterator erase(const_iterator place) { return erase(place, place + 1); }
   iterator erase(const_iterator first, const_iterator last) {
     void** const gap = detail::Access::value(first);
-    std::rotate(gap, detail::Access::value(last), value_.slots + size());
+    std::rotate(gap, detail::Access::value(last), value_.places + size());
     truncate(size() - static_cast<std::size_t>(last - first));
     return iterator(gap);
   }
@@ -276,7 +276,7 @@ class MutableRepeated {
   friend std::size_t erase_if(MutableRepeated& list, Condition condition) {
     std::size_t kept = 0;
     for (std::size_t index = 0; index != list.size(); ++index) {
-      if (!condition(list[index])) std::swap(list.value_.slots[kept++], list.value_.slots[index]);
+      if (!condition(list[index])) std::swap(list.value_.places[kept++], list.value_.places[index]);
     }
     const std::size_t erased = list.size() - kept;
     list.truncate(kept);
@@ -291,7 +291,7 @@ class MutableRepeated {
 
   [[nodiscard]] T* element(std::size_t index) const {
     WIRESPAN_ASSERT(index < size(), "an index past the end of a list");
-    return static_cast<T*>(value_.slots[index]);
+    return static_cast<T*>(value_.places[index]);
   }
 
   [[nodiscard]] std::size_t checked(std::size_t index) const {
@@ -312,7 +312,7 @@ class MutableRepeated {
     const std::ptrdiff_t index = place - cbegin();
     const std::size_t before = size();
     append();
-    std::rotate(value_.slots + index, value_.slots + before, value_.slots + size());
+    std::rotate(value_.places + index, value_.places + before, value_.places + size());
     return begin() + index;
   }
 

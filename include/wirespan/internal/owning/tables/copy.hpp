@@ -23,7 +23,7 @@ struct Copier {
     target.reserve(source.size, table.size);
     for (std::size_t index = 0; index != source.size; ++index) {
       if (index == target.size) Slots<Once>::append(table, target);
-      message(table, target.slots[index], source.slots[index]);
+      message(table, target.places[index], source.places[index]);
     }
   }
 
@@ -209,7 +209,7 @@ void ByTable<Once>::transfer(Transfer way, const OwningTable& table, ListStorage
       way, target, source,
       [&](const ListStorage& list, const void* at) {
         return table.is_recursive &&
-               std::any_of(list.slots, list.slots + list.size,
+               std::any_of(list.places, list.places + list.size,
                            [&](void* element) { return holds(table, element, at); });
       },
       [&](ListStorage& to, const ListStorage& from) { Copier<Once>::list(table, to, from); },

@@ -127,7 +127,7 @@ class TableDecoder {
                                           std::uint32_t tag, Range rest) {
     if (member.holder != Holding::list) return Slots<Once>::open(member, at);
     ListStorage& list = part<ListStorage>(at);
-    if (WIRESPAN_UNLIKELY(from_end != 0)) return list.slots[list.size - from_end];
+    if (WIRESPAN_UNLIKELY(from_end != 0)) return list.places[list.size - from_end];
     if (list.size == list.capacity)
       list.make_room(1 + count_series(tag, rest.begin, rest.end), member.child->size);
     return Slots<Once>::append(*member.child, list);

@@ -98,7 +98,7 @@ struct Slots {
   /// Adds an empty message to a list.
   WIRESPAN_INLINE static void* append(const OwningTable& table, ListStorage& list) {
     list.make_room(1, table.size);
-    void* const element = list.slots[list.size++];
+    void* const element = list.places[list.size++];
     Code::construct(table, element);
     return element;
   }
@@ -177,7 +177,7 @@ struct Slots {
     }
     if (member.holder == Holding::list) {
       const ListStorage& list = part<ListStorage>(at);
-      return std::all_of(list.slots, list.slots + list.size, visit);
+      return std::all_of(list.places, list.places + list.size, visit);
     }
     if (member.holder == Holding::map) return all(kind_of(member), part<Tree>(at), visit);
     void* const slot = find(member, at);
@@ -300,7 +300,7 @@ void ByTable<Once>::discard(const OwningTable& table, void* object) {
 
 template <class Once>
 void ByTable<Once>::truncate(const OwningTable& table, ListStorage& list, std::size_t size) {
-  for (std::size_t index = size; index < list.size; ++index) destroy(table, list.slots[index]);
+  for (std::size_t index = size; index < list.size; ++index) destroy(table, list.places[index]);
   if (size < list.size) list.size = size;
 }
 

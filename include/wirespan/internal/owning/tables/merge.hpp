@@ -32,7 +32,7 @@ bool ByTable<Once>::merge(const OwnedMember& member, void* target, void* source)
   } else if (member.holder == Holding::list) {
     const ListStorage& added = part<ListStorage>(source);
     part<ListStorage>(target).make_room(added.size, member.child->size);
-    for (void* const element : std::span(added.slots, added.size))
+    for (void* const element : std::span(added.places, added.size))
       swap(*member.child, Slots<Once>::append(*member.child, part<ListStorage>(target)), element);
   } else if (member.holder == Holding::map) {
     const MapKind kind = kind_of(member);

@@ -42,7 +42,7 @@ struct OwningMembers {
                                        const Byte* at, int depth) {
     const ListStorage& list = part<ListStorage>(at);
     const Table& table = *row.child->child;
-    for (void *const *first = list.slots, *const *slot = first + list.size;
+    for (void *const *first = list.places, *const *slot = first + list.size;
          slot != first && !out.failed();)
       Writer<Out>::child(out, row.head, table, *--slot, depth);
   }
