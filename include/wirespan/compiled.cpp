@@ -2,6 +2,7 @@
 #include "compiled.hpp"
 
 #include "mutable.hpp"
+#include "text.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
@@ -21,6 +22,8 @@ template Result<void> validate_required(Instance, std::uint64_t, const EncodeOpt
 template Error explain_failure(Instance, std::span<const Byte>, const EncodeOptions&, const char*);
 template Result<std::size_t> canonical_size(Instance, const EncodeOptions&);
 template Result<std::size_t> encode_canonically(Instance, const EncodeOptions&, const Destination&);
+template bool are_equal(Instance, Instance, Extensions);
+template std::string print_text(Instance, const TextOptions&);
 template struct ByTable<CompiledOnce>;
 
 }

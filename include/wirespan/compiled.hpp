@@ -1,5 +1,5 @@
-// Leaves the general code of decoding and encoding to compiled.cpp, which the program must compile
-// once. The headers of the plugin's option `compiled` include it.
+// Leaves the code that serves all messages to compiled.cpp, which the program must compile once.
+// The headers of the plugin's option `compiled` include it.
 #pragma once
 
 #include "internal/owning/tables/layout.hpp"
@@ -26,6 +26,8 @@ extern template Error explain_failure(Instance, std::span<const Byte>, const Enc
 extern template Result<std::size_t> canonical_size(Instance, const EncodeOptions&);
 extern template Result<std::size_t> encode_canonically(Instance, const EncodeOptions&,
                                                        const Destination&);
+extern template bool are_equal(Instance, Instance, Extensions);
+extern template std::string print_text(Instance, const TextOptions&);
 extern template struct ByTable<CompiledOnce>;
 
 }

@@ -34,7 +34,7 @@ struct EqualityNeedsWirespanHpp<V> {
     if (!same_type(a.descriptor(), b.descriptor())) return false;
     const Form<V> left(a);
     const Form<V> right(MessageView(a.descriptor(), Access::view(b)));
-    return Comparer(known).messages(left.lazy, right.lazy, depth_ceiling);
+    return are_equal(left.lazy, right.lazy, known);
   }
 };
 

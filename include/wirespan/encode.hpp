@@ -67,29 +67,18 @@ Result<Container> encode_to(const M& message, const EncodeOptions& options) {
 /// Appends the encoding to a container, which is unchanged on failure. The message may refer to
 /// the container, but growth can then leave it dangling. Returns the number of bytes added.
 template <detail::GrowableBytes Container, detail::AnyForm M>
+Result<std::size_t> append_to(Container& container, const M& message) {
+  return detail::append_encoded(
+      container, encoded_size(message),
+      [&](std::span<detail::Byte> room) { return encode(message, room); });
+}
+
+template <detail::GrowableBytes Container, detail::AnyForm M>
 Result<std::size_t> append_to(Container& container, const M& message,
-                              const EncodeOptions& options = {}) {
-  const std::size_t before = container.size();
-  const Result<std::size_t> size = encoded_size(message, options);
-  if (!size) return size;
-  bool has_room = false;
-  if constexpr (requires { container.capacity(); })
-    has_room = container.capacity() - before >= *size;
-  // Without room, the old bytes must stay where they are until the message has been read.
-  Container grown = detail::empty_like(container);
-  Container& target = has_room ? container : grown;
-  if constexpr (requires { grown.reserve(before); }) {
-    if (!has_room) grown.reserve(before + (std::max)(before, *size));
-  }
-  target.resize(before + *size);
-  const auto written = encode(message, detail::writable(target).subspan(before), options);
-  target.resize(before + (written ? written->size() : 0));
-  if (!written) return written.error();
-  if (!has_room) {
-    detail::copy_little<detail::Byte>(grown.data(), container.data(), before);
-    container = std::move(grown);
-  }
-  return written->size();
+                              const EncodeOptions& options) {
+  return detail::append_encoded(
+      container, encoded_size(message, options),
+      [&](std::span<detail::Byte> room) { return encode(message, room, options); });
 }
 
 }

@@ -33,10 +33,16 @@ struct TextOptions {
 /// below `depth_ceiling`, is printed as `...`. Takes time linear in the text, and uses the heap.
 template <detail::AnyForm M>
 [[nodiscard]] std::string to_text(const M& message, const TextOptions& options = {}) {
-  return detail::TextPrinter(options).print(detail::instance_of(detail::Form<M>(message)));
+  return detail::print_text(detail::instance_of(detail::Form<M>(message)), options);
 }
 
 namespace detail {
+
+template <class Once>
+std::string print_text(Instance message, const TextOptions& options) {
+  const Deferring<Once, TextOptions>& deferred = options;
+  return TextPrinter(deferred).print(message);
+}
 
 template <class M>
 struct PrintingNeedsTextHpp {

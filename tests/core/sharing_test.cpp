@@ -162,8 +162,7 @@ TEST_CASE("an option of Peek::decode leaves the depth of the peek as it is") {
   const auto message = wirespan::peek<p3::All>(bytes, 200);
   CHECK(message.decode({.partial = true}));
   CHECK(message.decode({.max_depth = 100}).error().code() == ErrorCode::too_deep);
-  CHECK(message.decode({.max_depth = 149}).error().code() ==
-        ErrorCode::too_deep);
+  CHECK(message.decode({.max_depth = 149}).error().code() == ErrorCode::too_deep);
 }
 
 }

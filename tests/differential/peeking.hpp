@@ -125,7 +125,9 @@ class PeekWalk {
 template <wirespan::Message M>
 bool expect_peek_agrees_in_place(std::string_view bytes, Dice& dice) {
   const wirespan::DecodeOptions options{.partial = dice.one_in(2), .extensions = known_to<M>};
-  const wirespan::Error ours = wirespan::peek<M>(bytes).decode({.partial = options.partial, .extensions = known_to<M>}).error();
+  const wirespan::Error ours = wirespan::peek<M>(bytes)
+                                   .decode({.partial = options.partial, .extensions = known_to<M>})
+                                   .error();
   const wirespan::Error theirs = wirespan::decode<M>(bytes, options).error();
   expect(ours.code() == theirs.code(), "Peek::decode has the code of decode's error");
   expect(ours.offset() == theirs.offset(), "Peek::decode has the offset of decode's error");

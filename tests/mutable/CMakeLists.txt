@@ -1,5 +1,6 @@
 wirespan_add_test(mutable_test UNITY
-  SOURCES editing_test.cpp operations_test.cpp own_structs_test.cpp wire_cases_test.cpp
+  SOURCES aliasing_test.cpp containers_test.cpp editing_test.cpp operations_test.cpp
+          own_structs_test.cpp wire_cases_test.cpp
   LIBRARIES test_mutable_schemas test_oracle wirespan::absl wirespan::json wirespan::text_parser)
 # It replaces operator new, so it stands alone.
 wirespan_add_test(mutable_memory_test SOURCES memory_test.cpp LIBRARIES test_mutable_schemas test_heap)

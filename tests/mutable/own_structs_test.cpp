@@ -104,3 +104,53 @@ TEST_CASE("every kind of standard member holds its field, and other fields are k
 }
 
 }
+
+namespace {
+
+struct Bounds {
+  std::int32_t id = 0;
+  std::optional<double> high{};
+};
+
+struct Guest {
+  std::string name{};
+  std::vector<Guest> guests{};
+  Bounds bounds{};
+  bool is_verified = false;  // Not in the table.
+};
+
+}
+
+template <>
+struct wirespan::Schema<Bounds> {
+  static constexpr std::string_view name = "door.Bounds";
+  static constexpr bool discards_unknown_fields = true;
+  using Fields = Table<Field<1, "id", &Bounds::id>, Field<2, "high", &Bounds::high>>;
+};
+
+template <>
+struct wirespan::Schema<Guest> {
+  static constexpr std::string_view name = "door.Guest";
+  static constexpr bool discards_unknown_fields = true;
+  using Fields = Table<Field<1, "name", &Guest::name>, Field<2, "guests", &Guest::guests>,
+                       Field<3, "bounds", &Guest::bounds>>;
+};
+
+TEST_CASE("a struct of numbers and optionals owns its contents") {
+  static_assert(wirespan::OwningMessage<Bounds>);
+  CHECK(line_of(Bounds{.high = 0}) == "high: 0");
+  Bounds reused{.high = 1.5};
+  REQUIRE(wirespan::decode_into(reused, bytes_of(Bounds{.id = 7})));
+  CHECK(reused.id == 7);
+  CHECK_FALSE(reused.high.has_value());
+}
+
+TEST_CASE("decode_into gives a struct what decode does, also from its own bytes") {
+  const Guest sent{.name = std::string(40, 'n'), .guests = {{.name = "new"}}};
+  Guest reused{.guests = {{.name = bytes_of(sent), .bounds = {.high = 2}, .is_verified = true}},
+               .is_verified = true};
+  REQUIRE(wirespan::decode_into(reused, reused.guests[0].name));
+  CHECK(line_of(reused) == line_of(sent));
+  CHECK_FALSE(reused.is_verified);
+  CHECK_FALSE(reused.guests.at(0).is_verified);
+}

@@ -25,7 +25,8 @@ void check_owning_case(const support::WireCase& row) {
 }
 
 TEST_CASE("the wire cases get their verdicts and canonical bytes through Mutable") {
-  support::check_wire_cases([]<class M>(const support::WireCase& row) { check_owning_case<M>(row); });
+  support::check_wire_cases(
+      []<class M>(const support::WireCase& row) { check_owning_case<M>(row); });
 }
 
 }

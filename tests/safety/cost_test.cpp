@@ -47,7 +47,10 @@ bool is_refused(const std::string& bytes, ErrorCode code, int max_depth = 100, C
         const wirespan::DecodeOptions options{.max_depth = max_depth, .extensions = known_to<M>};
         const wirespan::Error error = wirespan::decode<M>(bytes, options).error();
         expect(error.code() == code, ("the error is another than: " + error.message()).c_str());
-        expect(wirespan::peek<M>(bytes, max_depth).decode({.extensions = known_to<M>}).error().code() == code,
+        expect(wirespan::peek<M>(bytes, max_depth)
+                       .decode({.extensions = known_to<M>})
+                       .error()
+                       .code() == code,
                "peek gives the same error");
       },
       caps);

@@ -15,10 +15,13 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Any>;
 template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Any> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Any> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Any> WIRESPAN_self{};
   std::string type_url{};
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Any>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Any>> {

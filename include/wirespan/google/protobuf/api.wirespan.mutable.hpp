@@ -21,7 +21,6 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Mixin>;
 template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Mixin> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Api> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Api> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Method>> methods{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Option>> options{};
@@ -31,10 +30,13 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Api> {
   ::google::protobuf::wire::Syntax syntax{};
   std::string edition{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Api>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Method> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Method> WIRESPAN_self{};
   std::string name{};
   std::string request_type_url{};
   bool request_streaming{};
@@ -44,13 +46,20 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Method> {
   ::google::protobuf::wire::Syntax syntax{};
   std::string edition{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Method>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Mixin> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Mixin> WIRESPAN_self{};
   std::string name{};
   std::string root{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Mixin>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Api>> {

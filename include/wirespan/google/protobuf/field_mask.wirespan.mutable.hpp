@@ -19,9 +19,12 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::FieldMask>;
 template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::FieldMask> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::FieldMask> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::FieldMask> WIRESPAN_self{};
   std::vector<std::string> paths{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::FieldMask>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::FieldMask>> {

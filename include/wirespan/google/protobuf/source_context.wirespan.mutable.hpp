@@ -15,9 +15,12 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::SourceContext>;
 template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::SourceContext> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::SourceContext> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::SourceContext> WIRESPAN_self{};
   std::string file_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::SourceContext>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::SourceContext>> {

@@ -29,7 +29,6 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Option>;
 template <> struct wirespan::detail::OwningTableOf<::google::protobuf::wire::Option> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Type> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Type> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Field>> fields{};
   std::vector<std::string> oneofs{};
@@ -38,10 +37,13 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Type> {
   ::google::protobuf::wire::Syntax syntax{};
   std::string edition{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Type>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Field> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Field> WIRESPAN_self{};
   ::google::protobuf::wire::Field::Kind kind{};
   ::google::protobuf::wire::Field::Cardinality cardinality{};
   std::int32_t number{};
@@ -53,10 +55,13 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Field> {
   std::string json_name{};
   std::string default_value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Field>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Enum> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Enum> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::EnumValue>> enumvalue{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Option>> options{};
@@ -64,21 +69,31 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Enum> {
   ::google::protobuf::wire::Syntax syntax{};
   std::string edition{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Enum>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::EnumValue> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::EnumValue> WIRESPAN_self{};
   std::string name{};
   std::int32_t number{};
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Option>> options{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::EnumValue>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::Option> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::Option> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableChild<wirespan::Mutable<::google::protobuf::wire::Any>> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Option>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Type>> {

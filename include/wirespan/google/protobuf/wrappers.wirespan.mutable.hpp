@@ -66,15 +66,21 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::BoolValue> {
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::StringValue> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::StringValue> WIRESPAN_self{};
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::StringValue>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::google::protobuf::wire::BytesValue> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::google::protobuf::wire::BytesValue> WIRESPAN_self{};
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::BytesValue>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::DoubleValue>> {

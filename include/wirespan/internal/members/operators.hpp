@@ -8,7 +8,13 @@
 
 namespace wirespan::inline WIRESPAN_ABI {
 
+struct TextOptions;
+
 namespace detail {
+
+/// Defined in text.hpp.
+template <class = CompiledOnce>
+std::string print_text(Instance message, const TextOptions& options);
 
 // The names are what a compiler prints if the header is missing.
 template <class M>

@@ -161,11 +161,15 @@ class Hasher {
   Scratch scratch_;
 };
 
+template <class = CompiledOnce>
+bool are_equal(Instance a, Instance b, Extensions known) {
+  return Comparer(known).messages(a, b, depth_ceiling);
+}
+
 template <class M>
 struct EqualityNeedsWirespanHpp {
   static bool equal(const M& a, const M& b, Extensions known = {}) {
-    return Comparer(known).messages(instance_of(Form<M>(a)), instance_of(Form<M>(b)),
-                                    depth_ceiling);
+    return are_equal(instance_of(Form<M>(a)), instance_of(Form<M>(b)), known);
   }
 };
 

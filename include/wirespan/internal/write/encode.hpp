@@ -104,6 +104,32 @@ Result<Container> encode_quickly_to(const M& message, const EncodeOptions& optio
   return container;
 }
 
+/// Appends what `encode_into(room)` writes, which takes `size` bytes at most.
+template <GrowableBytes Container, std::invocable<std::span<Byte>> Encode>
+Result<std::size_t> append_encoded(Container& container, const Result<std::size_t>& size,
+                                   Encode encode_into) {
+  const std::size_t before = container.size();
+  if (!size) return size;
+  bool has_room = false;
+  if constexpr (requires { container.capacity(); })
+    has_room = container.capacity() - before >= *size;
+  // Without room, the old bytes must stay where they are until the message has been read.
+  Container grown = empty_like(container);
+  Container& target = has_room ? container : grown;
+  if constexpr (requires { grown.reserve(before); }) {
+    if (!has_room) grown.reserve(before + (std::max)(before, *size));
+  }
+  target.resize(before + *size);
+  const auto written = encode_into(writable(target).subspan(before));
+  target.resize(before + (written ? written->size() : 0));
+  if (!written) return written.error();
+  if (!has_room) {
+    copy_little<Byte>(grown.data(), container.data(), before);
+    container = std::move(grown);
+  }
+  return written->size();
+}
+
 template <class = CompiledOnce>
 Result<std::size_t> canonical_size(Instance message, const EncodeOptions& options) {
   return GeneralEncoder<true>(message, options, nullptr).measure();

@@ -1,8 +1,8 @@
 // Assignment between a message and itself or a part of itself, as in `m = m.child()`.
 //
 // A `Mutable` must stay an aggregate, so it is assigned member by member, and one member could
-// destroy the source of the next. If it can hold itself, its first member is a `MutableRecursive`, which checks whether
-// the two sides are related. If they are:
+// destroy the source of the next. If it can hold itself, its first member is a `MutableRecursive`,
+// which checks whether the two sides are related. If they are:
 //
 //   1. It makes the new value on the heap, and moves the target's old contents to the heap too,
 //      where they keep a source that lies in them alive.
@@ -83,9 +83,9 @@ class DeferredAssignment final : public Deferred {
   Boxed old_;
 };
 
-/// The last member of any other `Mutable` that has a standard container, which a move to itself would
-/// empty. It withholds the struct's own move assignment, so that the struct can have a template in
-/// its place, which calls `move_apart`, and still be an aggregate.
+/// The last member of any other `Mutable` that has a standard container, which a move to itself
+/// would empty. It withholds the struct's own move assignment, so that the struct can have a
+/// template in its place, which calls `move_apart`, and still be an aggregate.
 struct MovesApart {
   MovesApart() = default;
   MovesApart(const MovesApart&) = default;

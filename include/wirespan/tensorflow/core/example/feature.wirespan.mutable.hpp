@@ -31,21 +31,30 @@ template <> struct wirespan::Mutable<::tensorflow::wire::FeatureLists>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::FeatureLists> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::BytesList> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::BytesList> WIRESPAN_self{};
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::BytesList>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::FloatList> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::FloatList> WIRESPAN_self{};
   std::vector<float> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::FloatList>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Int64List> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::Int64List> WIRESPAN_self{};
   std::vector<std::int64_t> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Int64List>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Feature> {

@@ -15,7 +15,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AllocationDescription>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::AllocationDescription> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AllocationDescription> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::AllocationDescription> WIRESPAN_self{};
   std::int64_t requested_bytes{};
   std::int64_t allocated_bytes{};
   std::string allocator_name{};
@@ -23,6 +22,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AllocationDescription> 
   bool has_single_reference{};
   std::uint64_t ptr{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::AllocationDescription>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AllocationDescription>> {

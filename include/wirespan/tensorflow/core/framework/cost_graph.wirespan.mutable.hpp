@@ -35,7 +35,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CostGraphDef::Node> WIRESPAN_self{};
   std::string name{};
   std::string device{};
   std::int32_t id{};
@@ -53,6 +52,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node> {
   std::int64_t device_persistent_memory_size{};
   bool inaccurate{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::InputInfo> {
@@ -70,10 +73,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node::Out
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CostGraphDef::AggregatedCost> WIRESPAN_self{};
   float cost{};
   std::string dimension{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGraphDef>> {

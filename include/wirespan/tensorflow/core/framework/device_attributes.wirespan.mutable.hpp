@@ -21,11 +21,14 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeviceAttributes>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DeviceAttributes> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::InterconnectLink> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::InterconnectLink> WIRESPAN_self{};
   std::int32_t device_id{};
   std::string type{};
   std::int32_t strength{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::InterconnectLink>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::LocalLinks> {
@@ -41,7 +44,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeviceLocality> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeviceAttributes> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DeviceAttributes> WIRESPAN_self{};
   std::string name{};
   std::string device_type{};
   std::int64_t memory_limit{};
@@ -50,6 +52,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeviceAttributes> {
   std::string physical_device_desc{};
   std::int64_t xla_global_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeviceAttributes>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::InterconnectLink>> {

@@ -49,17 +49,23 @@ template <> struct wirespan::Mutable<::tensorflow::wire::FunctionDef::ArgAttrs> 
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GradientDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GradientDef> WIRESPAN_self{};
   std::string function_name{};
   std::string gradient_func{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GradientDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredGradient> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RegisteredGradient> WIRESPAN_self{};
   std::string gradient_func{};
   std::string registered_op_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisteredGradient>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FunctionDefLibrary>> {

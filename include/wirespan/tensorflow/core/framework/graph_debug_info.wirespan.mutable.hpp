@@ -23,30 +23,39 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTr
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDebugInfo::StackTrace> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GraphDebugInfo> WIRESPAN_self{};
   std::vector<std::string> files{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>> traces{};
   wirespan::MutableMap<std::uint64_t, wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>> frames_by_id{};
   wirespan::MutableMap<std::string, std::uint64_t> name_to_trace_id{};
   wirespan::MutableMap<std::uint64_t, wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>> traces_by_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GraphDebugInfo::FileLineCol> WIRESPAN_self{};
   wirespan::Optional<std::int32_t> file_index{};
   wirespan::Optional<std::int32_t> line{};
   wirespan::Optional<std::int32_t> col{};
   wirespan::MutableText<> func{};
   wirespan::MutableText<> code{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GraphDebugInfo::StackTrace> WIRESPAN_self{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>> file_line_cols{};
   std::vector<std::uint64_t> frame_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo>> {

@@ -23,7 +23,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDe
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::NodeDef> WIRESPAN_self{};
   std::string name{};
   std::string op{};
   std::vector<std::string> input{};
@@ -32,13 +31,20 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>> experimental_debug_info{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FullTypeDef>> experimental_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NodeDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::NodeDef::ExperimentalDebugInfo> WIRESPAN_self{};
   std::vector<std::string> original_node_names{};
   std::vector<std::string> original_func_names{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeDef>> {

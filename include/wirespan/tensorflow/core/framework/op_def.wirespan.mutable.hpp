@@ -31,7 +31,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpList>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::OpList> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::OpDef> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>> input_arg{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>> output_arg{};
@@ -46,10 +45,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef> {
   std::vector<std::string> control_output{};
   bool is_distributed_communication{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::OpDef::ArgDef> WIRESPAN_self{};
   std::string name{};
   std::string description{};
   ::tensorflow::wire::DataType type{};
@@ -60,10 +62,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef> {
   bool is_ref{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FullTypeDef>> experimental_full_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::OpDef::AttrDef> WIRESPAN_self{};
   std::string name{};
   std::string type{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::AttrValue>> default_value{};
@@ -72,13 +77,20 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef> {
   std::int64_t minimum{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::AttrValue>> allowed_values{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpDeprecation> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::OpDeprecation> WIRESPAN_self{};
   std::int32_t version{};
   std::string explanation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDeprecation>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::OpList> {

@@ -19,7 +19,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::Dt
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ResourceHandleProto::DtypeAndShape> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ResourceHandleProto> WIRESPAN_self{};
   std::string device{};
   std::string container{};
   std::string name{};
@@ -27,6 +26,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto> {
   std::string maybe_type_name{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>> dtypes_and_shapes{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ResourceHandleProto>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape> {

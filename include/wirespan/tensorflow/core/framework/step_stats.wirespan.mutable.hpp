@@ -39,7 +39,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AllocationRecord> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::AllocatorMemoryUsed> WIRESPAN_self{};
   std::string allocator_name{};
   std::int64_t total_bytes{};
   std::int64_t peak_bytes{};
@@ -47,6 +46,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed> {
   std::int64_t allocator_bytes_in_use{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::AllocationRecord>> allocation_records{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeOutput> {
@@ -56,7 +59,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeOutput> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::MemoryStats> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::MemoryStats> WIRESPAN_self{};
   std::int64_t temp_memory_size{};
   std::int64_t device_temp_memory_size{};
   std::int64_t persistent_memory_size{};
@@ -64,10 +66,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MemoryStats> {
   std::vector<std::int64_t> persistent_tensor_alloc_ids{};
   std::vector<std::int64_t> device_persistent_tensor_alloc_ids{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::MemoryStats>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NodeExecStats> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::NodeExecStats> WIRESPAN_self{};
   std::string node_name{};
   std::int64_t all_start_micros{};
   std::int64_t op_start_rel_micros{};
@@ -86,14 +91,21 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeExecStats> {
   std::int64_t all_end_rel_nanos{};
   std::int64_t scheduled_nanos{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NodeExecStats>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeviceStepStats> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DeviceStepStats> WIRESPAN_self{};
   std::string device{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::NodeExecStats>> node_stats{};
   wirespan::MutableMap<std::uint32_t, std::string> thread_names{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeviceStepStats>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::StepStats> {

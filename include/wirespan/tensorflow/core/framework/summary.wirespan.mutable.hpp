@@ -29,25 +29,34 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Value>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::Summary::Value> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryDescription> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SummaryDescription> WIRESPAN_self{};
   std::string type_hint{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SummaryDescription>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SummaryMetadata> WIRESPAN_self{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>> plugin_data{};
   std::string display_name{};
   std::string summary_description{};
   ::tensorflow::wire::DataClass data_class{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SummaryMetadata>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SummaryMetadata::PluginData> WIRESPAN_self{};
   std::string plugin_name{};
   std::string content{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary> {
@@ -56,26 +65,31 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Image> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::Summary::Image> WIRESPAN_self{};
   std::int32_t height{};
   std::int32_t width{};
   std::int32_t colorspace{};
   std::string encoded_image_string{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Summary::Image>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Audio> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::Summary::Audio> WIRESPAN_self{};
   float sample_rate{};
   std::int64_t num_channels{};
   std::int64_t length_frames{};
   std::string encoded_audio_string{};
   std::string content_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Summary::Audio>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Value> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::Summary::Value> WIRESPAN_self{};
   std::string tag{};
   struct Value {
     using Case = ::tensorflow::wire::Summary::Value::Value::Case;
@@ -94,6 +108,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Value> {
   std::string node_name{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::SummaryMetadata>> metadata{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Summary::Value>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SummaryDescription>> {

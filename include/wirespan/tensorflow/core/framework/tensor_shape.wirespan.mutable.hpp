@@ -23,10 +23,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorShapeProto::Dim> WIRESPAN_self{};
   std::int64_t size{};
   std::string name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorShapeProto>> {

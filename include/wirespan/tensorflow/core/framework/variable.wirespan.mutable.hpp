@@ -21,7 +21,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SaveSliceInfoDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::VariableDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::VariableDef> WIRESPAN_self{};
   std::string variable_name{};
   std::string initializer_name{};
   std::string snapshot_name{};
@@ -32,15 +31,22 @@ template <> struct wirespan::Mutable<::tensorflow::wire::VariableDef> {
   ::tensorflow::wire::VariableSynchronization synchronization{};
   ::tensorflow::wire::VariableAggregation aggregation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::VariableDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SaveSliceInfoDef> WIRESPAN_self{};
   std::string full_name{};
   std::vector<std::int64_t> full_shape{};
   std::vector<std::int64_t> var_offset{};
   std::vector<std::int64_t> var_shape{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::VariableDef>> {

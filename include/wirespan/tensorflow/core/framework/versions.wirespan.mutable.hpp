@@ -19,11 +19,14 @@ template <> struct wirespan::Mutable<::tensorflow::wire::VersionDef>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::VersionDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::VersionDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::VersionDef> WIRESPAN_self{};
   std::int32_t producer{};
   std::int32_t min_consumer{};
   std::vector<std::int32_t> bad_consumers{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::VersionDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::VersionDef>> {

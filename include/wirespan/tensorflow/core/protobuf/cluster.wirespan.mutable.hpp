@@ -17,10 +17,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ClusterDef>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ClusterDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::JobDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::JobDef> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableMap<std::int32_t, std::string> tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::JobDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ClusterDef> {

@@ -61,7 +61,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::BatchingOptions>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::BatchingOptions> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GPUOptions> WIRESPAN_self{};
   double per_process_gpu_memory_fraction{};
   std::string allocator_type{};
   std::int64_t deferred_deletion_bytes{};
@@ -72,10 +71,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions> {
   bool force_gpu_compatible{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental>> experimental{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GPUOptions>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GPUOptions::Experimental> WIRESPAN_self{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>> virtual_devices{};
   bool use_unified_memory{};
   std::int32_t num_dev_to_dev_copy_streams{};
@@ -95,14 +97,21 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimenta
   std::int32_t node_id{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>> stream_merge_options{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices> WIRESPAN_self{};
   std::vector<float> memory_limit_mb{};
   std::vector<std::int32_t> priority{};
   std::vector<std::int32_t> device_ordinal{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions> {
@@ -137,21 +146,26 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphOptions> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ThreadPoolOptionProto> WIRESPAN_self{};
   std::int32_t num_threads{};
   std::string global_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SessionMetadata> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SessionMetadata> WIRESPAN_self{};
   std::string name{};
   std::int64_t version{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SessionMetadata>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ConfigProto> WIRESPAN_self{};
   wirespan::MutableMap<std::string, std::int32_t> device_count{};
   std::int32_t intra_op_parallelism_threads{};
   std::int32_t placement_period{};
@@ -171,10 +185,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto> {
   bool share_cluster_devices_in_session{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::GPUOptions>> pluggable_device_options{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ConfigProto>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto::Experimental> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ConfigProto::Experimental> WIRESPAN_self{};
   std::string collective_group_leader{};
   std::string executor_type{};
   std::int32_t recv_buf_max_chunk{};
@@ -204,6 +221,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto::Experiment
   std::int32_t stream_merge_threshold{};
   bool tfrt_use_ifrt{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ConfigProto::Experimental>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RunOptions> {
@@ -246,14 +267,16 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RunMetadata::FunctionGr
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorConnection> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorConnection> WIRESPAN_self{};
   std::string from_tensor{};
   std::string to_tensor{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorConnection>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CallableOptions> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CallableOptions> WIRESPAN_self{};
   std::vector<std::string> feed{};
   std::vector<std::string> fetch{};
   std::vector<std::string> target{};
@@ -263,16 +286,23 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CallableOptions> {
   wirespan::MutableMap<std::string, std::string> fetch_devices{};
   bool fetch_skip_sync{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CallableOptions>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::BatchingOptions> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::BatchingOptions> WIRESPAN_self{};
   std::int32_t num_batch_threads{};
   std::int32_t max_batch_size{};
   std::int32_t batch_timeout_micros{};
   std::vector<std::int32_t> allowed_batch_sizes{};
   std::int32_t max_enqueued_batches{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::BatchingOptions>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOptions>> {

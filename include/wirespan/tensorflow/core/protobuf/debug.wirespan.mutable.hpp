@@ -27,13 +27,16 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DebuggedSourceFiles>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::DebuggedSourceFiles> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DebugTensorWatch> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DebugTensorWatch> WIRESPAN_self{};
   std::string node_name{};
   std::int32_t output_slot{};
   std::vector<std::string> debug_ops{};
   std::vector<std::string> debug_urls{};
   bool tolerate_debug_op_creation_failures{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DebugTensorWatch>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DebugOptions> {
@@ -44,13 +47,16 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DebugOptions> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DebuggedSourceFile> WIRESPAN_self{};
   std::string host{};
   std::string file_path{};
   std::int64_t last_modified{};
   std::int64_t bytes{};
   std::vector<std::string> lines{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DebuggedSourceFiles> {

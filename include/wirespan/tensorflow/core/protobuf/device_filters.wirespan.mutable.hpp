@@ -23,16 +23,22 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ClusterDeviceFilters>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ClusterDeviceFilters> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TaskDeviceFilters> WIRESPAN_self{};
   std::vector<std::string> device_filters{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::JobDeviceFilters> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::JobDeviceFilters> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableMap<std::int32_t, wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>> tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::JobDeviceFilters>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ClusterDeviceFilters> {

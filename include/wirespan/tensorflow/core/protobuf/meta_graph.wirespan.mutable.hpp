@@ -63,7 +63,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::MetaGraphDef::MetaInfoDef> WIRESPAN_self{};
   std::string meta_graph_version{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::OpList>> stripped_op_list{};
   wirespan::MutableChild<wirespan::Mutable<::google::protobuf::wire::Any>> any_info{};
@@ -73,6 +72,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoD
   bool stripped_default_attrs{};
   wirespan::MutableMap<std::string, std::string> function_aliases{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef> {
@@ -93,27 +96,39 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CollectionDef::NodeList> WIRESPAN_self{};
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CollectionDef::BytesList> WIRESPAN_self{};
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CollectionDef::Int64List> WIRESPAN_self{};
   std::vector<std::int64_t> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CollectionDef::FloatList> WIRESPAN_self{};
   std::vector<float> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::AnyList> {
@@ -140,11 +155,14 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorInfo::CooSparse> WIRESPAN_self{};
   std::string values_tensor_name{};
   std::string indices_tensor_name{};
   std::string dense_shape_tensor_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo::CompositeTensor> {
@@ -155,19 +173,25 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo::CompositeTe
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SignatureDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SignatureDef> WIRESPAN_self{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::TensorInfo>> inputs{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::TensorInfo>> outputs{};
   std::string method_name{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::TensorProto>> defaults{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SignatureDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::AssetFileDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::AssetFileDef> WIRESPAN_self{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorInfo>> tensor_info{};
   std::string filename{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::AssetFileDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MetaGraphDef>> {

@@ -16,10 +16,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NamedTensorProto>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::NamedTensorProto> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::NamedTensorProto> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::NamedTensorProto> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorProto>> tensor{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> {

@@ -33,13 +33,15 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AutoParallelOptions> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ScopedAllocatorOptions> WIRESPAN_self{};
   std::vector<std::string> enable_op{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RewriterConfig> WIRESPAN_self{};
   ::tensorflow::wire::RewriterConfig::Toggle layout_optimizer{};
   bool disable_model_pruning{};
   ::tensorflow::wire::RewriterConfig::Toggle constant_folding{};
@@ -78,13 +80,20 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::VerifierConfig>> inter_optimizer_verifier_config{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::VerifierConfig>> post_optimization_verifier_config{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RewriterConfig>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::AttrValue>> parameter_map{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AutoParallelOptions>> {

@@ -56,7 +56,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedObjectGraph> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedObject> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedObject> WIRESPAN_self{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>> children{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>> slot_variables{};
   struct Kind {
@@ -81,14 +80,21 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedObject> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>> dependencies{};
   std::string registered_saver{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedObject>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedUserObject> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedUserObject> WIRESPAN_self{};
   std::string identifier{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::VersionDef>> version{};
   std::string metadata{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedUserObject>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedAsset> {
@@ -97,40 +103,55 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedAsset> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedFunction> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedFunction> WIRESPAN_self{};
   std::vector<std::string> concrete_functions{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FunctionSpec>> function_spec{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedFunction>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CapturedTensor> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CapturedTensor> WIRESPAN_self{};
   std::string name{};
   std::string concrete_function{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CapturedTensor>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedConcreteFunction> WIRESPAN_self{};
   std::vector<std::int32_t> bound_inputs{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::StructuredValue>> canonicalized_input_signature{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::StructuredValue>> output_signature{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFunction> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedBareConcreteFunction> WIRESPAN_self{};
   std::string concrete_function_name{};
   std::vector<std::string> argument_keywords{};
   std::int64_t allowed_positional_arguments{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FunctionSpec>> function_spec{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFunction>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedConstant> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedConstant> WIRESPAN_self{};
   std::string operation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedConstant>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedVariable> {
@@ -155,9 +176,12 @@ template <> struct wirespan::Mutable<::tensorflow::wire::FunctionSpec> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SavedResource> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SavedResource> WIRESPAN_self{};
   std::string device{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedResource>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SaveableObject> {

@@ -15,7 +15,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SaverDef>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::SaverDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SaverDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SaverDef> WIRESPAN_self{};
   std::string filename_tensor_name{};
   std::string save_tensor_name{};
   std::string restore_op_name{};
@@ -24,6 +23,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SaverDef> {
   float keep_checkpoint_every_n_hours{};
   ::tensorflow::wire::SaverDef::CheckpointFormatVersion version{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SaverDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SaverDef>> {

@@ -101,21 +101,27 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NamedTupleValue> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TensorSpecProto> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TensorSpecProto> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorShapeProto>> shape{};
   ::tensorflow::wire::DataType dtype{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorSpecProto>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::BoundedTensorSpecProto> WIRESPAN_self{};
   std::string name{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorShapeProto>> shape{};
   ::tensorflow::wire::DataType dtype{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorProto>> minimum{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorProto>> maximum{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TypeSpecProto> {

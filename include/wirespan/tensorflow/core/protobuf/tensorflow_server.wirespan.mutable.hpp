@@ -18,7 +18,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ServerDef>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::ServerDef> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::ServerDef> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::ServerDef> WIRESPAN_self{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::ClusterDef>> cluster{};
   std::string job_name{};
   std::int32_t task_index{};
@@ -28,6 +27,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ServerDef> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::ClusterDeviceFilters>> cluster_device_filters{};
   std::int32_t replica{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ServerDef>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ServerDef>> {

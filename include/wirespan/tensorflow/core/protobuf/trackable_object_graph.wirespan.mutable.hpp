@@ -40,33 +40,45 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::T
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference> WIRESPAN_self{};
   std::int32_t node_id{};
   std::string local_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor> WIRESPAN_self{};
   std::string name{};
   std::string full_name{};
   std::string checkpoint_key{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference> WIRESPAN_self{};
   std::int32_t original_variable_node_id{};
   std::string slot_name{};
   std::int32_t slot_variable_node_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredSaver> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RegisteredSaver> WIRESPAN_self{};
   std::string name{};
   std::string object_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisteredSaver>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph>> {

@@ -111,7 +111,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GetStatusResponse> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CreateWorkerSessionRequest> WIRESPAN_self{};
   std::string session_handle{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::ServerDef>> server_def{};
   bool isolate_session_state{};
@@ -119,6 +118,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequ
   std::string master_task{};
   std::int64_t master_incarnation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionResponse> {
@@ -126,9 +129,12 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionResp
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DeleteWorkerSessionRequest> WIRESPAN_self{};
   std::string session_handle{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionResponse> {
@@ -136,7 +142,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionResp
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RegisterGraphRequest> WIRESPAN_self{};
   std::string session_handle{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::GraphDef>> graph_def{};
   bool has_control_flow{};
@@ -146,20 +151,30 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest> {
   std::int64_t collective_graph_key{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::ConfigProto>> config_proto{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RegisterGraphResponse> WIRESPAN_self{};
   std::string graph_handle{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::DeregisterGraphRequest> WIRESPAN_self{};
   std::string graph_handle{};
   std::string session_handle{};
   bool create_worker_session_called{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::DeregisterGraphResponse> {
@@ -167,9 +182,12 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeregisterGraphResponse
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CleanupAllRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CleanupAllRequest> WIRESPAN_self{};
   std::vector<std::string> container{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CleanupAllRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CleanupAllResponse> {
@@ -185,7 +203,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ExecutorOpts> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RunGraphRequest> WIRESPAN_self{};
   std::string graph_handle{};
   std::int64_t step_id{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> send{};
@@ -198,10 +215,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphRequest> {
   bool create_worker_session_called{};
   std::int64_t request_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RunGraphRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphResponse> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RunGraphResponse> WIRESPAN_self{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> recv{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::StepStats>> step_stats{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::CostGraphDef>> cost_graph{};
@@ -209,6 +229,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphResponse> {
   ::tensorflow::error::wire::Code status_code{};
   std::string status_error_message{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RunGraphResponse>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CleanupGraphRequest> {
@@ -221,7 +245,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CleanupGraphResponse> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvTensorRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RecvTensorRequest> WIRESPAN_self{};
   std::int64_t step_id{};
   std::string rendezvous_key{};
   bool dma_ok{};
@@ -230,6 +253,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RecvTensorRequest> {
   wirespan::MutableChild<wirespan::Mutable<::google::protobuf::wire::Any>> transport_options{};
   std::int64_t request_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RecvTensorRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvTensorResponse> {
@@ -251,12 +278,15 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MarkRecvFinishedRespons
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::LoggingRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::LoggingRequest> WIRESPAN_self{};
   bool enable_rpc_logging{};
   bool clear{};
   std::vector<std::int64_t> fetch_step_id{};
   bool disable_rpc_logging{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::LoggingRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::LabeledStepStats> {
@@ -290,7 +320,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TracingResponse> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RecvBufRequest> WIRESPAN_self{};
   std::int64_t step_id{};
   std::string buf_rendezvous_key{};
   std::int64_t num_bytes{};
@@ -303,6 +332,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufRequest> {
   std::int64_t request_id{};
   std::uint64_t src_incarnation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RecvBufRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufResponse> {
@@ -316,17 +349,19 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufResponse> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CompleteGroupRequest> WIRESPAN_self{};
   std::int32_t group_key{};
   std::int32_t group_size{};
   std::string device_type{};
   std::int32_t collective_type{};
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::DeviceAttributes>> device_attributes{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CompleteGroupResponse> WIRESPAN_self{};
   std::int32_t group_key{};
   std::int32_t group_size{};
   std::string device_type{};
@@ -334,10 +369,13 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse> 
   std::string communicator_key{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::DeviceAttributes>> device_attributes{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CompleteInstanceRequest> WIRESPAN_self{};
   std::string name{};
   std::int32_t type{};
   ::tensorflow::wire::DataType data_type{};
@@ -351,6 +389,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest
   bool is_source{};
   std::int64_t step_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceResponse> {
@@ -360,9 +402,12 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceRespons
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::GetStepSequenceRequest> WIRESPAN_self{};
   std::vector<std::int64_t> graph_key{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::StepSequence> {

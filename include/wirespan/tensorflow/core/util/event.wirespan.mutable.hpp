@@ -54,31 +54,43 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Event> {
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SourceMetadata> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SourceMetadata> WIRESPAN_self{};
   std::string writer{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SourceMetadata>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::LogMessage> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::LogMessage> WIRESPAN_self{};
   ::tensorflow::wire::LogMessage::Level level{};
   std::string message{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::LogMessage>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::SessionLog> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::SessionLog> WIRESPAN_self{};
   ::tensorflow::wire::SessionLog::SessionStatus status{};
   std::string checkpoint_path{};
   std::string msg{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SessionLog>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::TaggedRunMetadata> WIRESPAN_self{};
   std::string tag{};
   std::string run_metadata{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::WatchdogConfig> {
@@ -99,11 +111,14 @@ template <> struct wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatRequest>
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::WorkerHeartbeatResponse> WIRESPAN_self{};
   ::tensorflow::wire::WorkerHealth health_status{};
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::Event>> worker_log{};
   std::string hostname{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Event>> {

@@ -21,14 +21,16 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CoordinationServiceConf
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::CoordinationServiceConfig> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CoordinatedJob> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CoordinatedJob> WIRESPAN_self{};
   std::string name{};
   std::int32_t num_tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CoordinatedJob>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::CoordinationServiceConfig> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::CoordinationServiceConfig> WIRESPAN_self{};
   std::string service_type{};
   std::string service_leader{};
   bool enable_health_check{};
@@ -43,6 +45,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CoordinationServiceConf
   bool poll_for_error_from_service_at_startup{};
   bool cluster_register_with_barrier{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CoordinationServiceConfig>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CoordinatedJob>> {

@@ -23,7 +23,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::HistogramProto>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::HistogramProto> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::HistogramProto> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::HistogramProto> WIRESPAN_self{};
   double min{};
   double max{};
   double num{};
@@ -32,6 +31,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::HistogramProto> {
   std::vector<double> bucket_limit{};
   std::vector<double> bucket{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::HistogramProto>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::HistogramProto>> {

@@ -15,7 +15,6 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RPCOptions>;
 template <> struct wirespan::detail::OwningTableOf<::tensorflow::wire::RPCOptions> { static const OwningTable table; };
 
 template <> struct wirespan::Mutable<::tensorflow::wire::RPCOptions> {
-  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::MutableRecursive<::tensorflow::wire::RPCOptions> WIRESPAN_self{};
   bool use_rpc_for_inprocess_master{};
   std::string compression_algorithm{};
   std::int32_t compression_level{};
@@ -23,6 +22,10 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RPCOptions> {
   bool disable_session_connection_sharing{};
   std::int32_t num_channels_per_target{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RPCOptions>> unknown_fields{};
+  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
+  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+    return wirespan::detail::move_apart(*this, WIRESPAN_other);
+  }
 };
 
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RPCOptions>> {
