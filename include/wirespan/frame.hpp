@@ -19,7 +19,7 @@ struct FrameView {
     return message;
   }
 
- protected:
+ private:
   [[nodiscard]] WIRESPAN_COLD Error placed(const Error& error) const {
     detail::ErrorDetails details = detail::Access::details(error);
     details.offset = error.offset() + offset;

@@ -40,7 +40,8 @@ class StreamRecordReader {
       if (record.size() < scanner_.wanted()) return scanner_.error();
     }
     delivered_ = true;
-    return Frame(keeper_.share(frame.payload, block_), frame.offset);
+    return {std::in_place,
+            [&] { return Frame(keeper_.share(frame.payload, block_), frame.offset); }};
   }
 
  private:

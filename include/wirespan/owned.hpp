@@ -105,7 +105,7 @@ template <Message M>
 Result<Owned<M>> decode_pinned(Pin input, const DecodeOptions& options) {
   const Result<M> message = decode<M>(input.bytes, options);
   if (!message) return message.error();
-  return Adoption::of(*message, std::move(input));
+  return {std::in_place, [&] { return Adoption::of(*message, std::move(input)); }};
 }
 
 /// An owning struct copies instead.

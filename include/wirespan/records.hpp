@@ -32,8 +32,7 @@ namespace detail {
 /// `.value()->field` is safe on a temporary; an `Owned` allows that if it is const.
 template <Message M>
 struct [[nodiscard]] DecodedRecord : Result<Owned<M>> {
-  DecodedRecord(Result<Owned<M>>&& result) : Result<Owned<M>>(std::move(result)) {}
-
+  using Result<Owned<M>>::Result;
   using Result<Owned<M>>::value;
   // NOLINTNEXTLINE(readability-const-return-type)
   const Owned<M> value() && { return std::move(*this).Result<Owned<M>>::value(); }
@@ -67,9 +66,10 @@ class Frame : public FrameView {
   /// copies a payload that the frame only borrows.
   template <Message M>
   detail::DecodedRecord<M> decode(const DecodeOptions& options = {}) const {
-    detail::DecodedRecord<M> message = detail::decode_pinned<M>(pin(), options);
-    if (!message) message = Result<Owned<M>>(placed(message.error()));
-    return message;
+    Pin input = pin();
+    const Result<M> message = FrameView{input.bytes, offset}.decode<M>(options);
+    if (!message) return message.error();
+    return {std::in_place, [&] { return detail::Adoption::of(*message, std::move(input)); }};
   }
 
   /// The same for a struct that owns its contents.
@@ -97,9 +97,10 @@ class Frame : public FrameView {
     const bool is_kept =
         payload.data() == kept_.bytes.data() && payload.size() <= kept_.bytes.size();
     if (is_kept || payload.size() > max_message_size) return {kept_.owner, payload};
-    if (lender_ == nullptr || lender_->busy.exchange(true)) return detail::pinned_copy(payload);
+    if (lender_ == nullptr || lender_->busy.exchange(true, std::memory_order_acquire))
+      return detail::pinned_copy(payload);
     Pin copy = lender_->keeper.copy(payload);
-    lender_->busy = false;
+    lender_->busy.store(false, std::memory_order_release);
     return copy;
   }
 

@@ -71,11 +71,12 @@ class PayloadKeeper {
     const std::size_t room = std::bit_ceil(payload.size() | small_size);
     ReusedBlock& block = by_size_[static_cast<std::size_t>(std::countr_zero(room)) / 2];
     std::vector<char>& bytes = block.reclaim();
-    const std::string_view text = payload;
-    bytes.clear();
-    bytes.reserve(room);
-    bytes.insert(bytes.end(), text.begin(), text.end());
-    return block.pin(bytes);
+    if (bytes.size() < payload.size()) {
+      bytes.reserve(room);
+      bytes.resize(payload.size());
+    }
+    const std::size_t size = std::string_view(payload).copy(bytes.data(), payload.size());
+    return block.pin(Bytes(bytes.data(), size));
   }
 
  private:

@@ -53,7 +53,7 @@ inline std::uint32_t count_before(const Record& record, const Byte* begin) {
 /// Appends the path from a message's fragment down to the record at fault.
 inline void trace_fault(const MessageDescriptor* type, Range fragment, Fault fault,
                         Extensions extensions, ErrorDetails& details) {
-  for (int level = 0; level <= depth_ceiling; ++level) {
+  for (int level = 0; level <= depth_ceiling && fragment.begin <= fault.where; ++level) {
     Record record{};
     const Byte* p = fragment.begin;
     while (read_record(p, fragment.end, record) && record.end <= fault.where) p = record.end;
