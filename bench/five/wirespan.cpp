@@ -84,7 +84,7 @@ void edit(tf::ThreadPoolOptionProto& message, Arena& /*arena*/) {
 void edit(tf::RecvTensorRequest& message, Arena& /*arena*/) { message.step_id = new_number; }
 void edit(tf::ExperimentalDebugInfo& message, Arena& arena) {
   arena.reset();
-  message.original_node_names.edit(arena)[0] = new_name;
+  message.original_node_names.edit(arena, [](auto& names) { names[0] = new_name; });
 }
 
 template <class M, class Value>

@@ -32,8 +32,9 @@ T value_of(const wirespan::Result<T>& result) {
 
 tf::TensorProto tensor_of(Bytes payload, wirespan::Arena& arena) {
   tf::TensorProto tensor{.dtype = tf::DataType::DT_UINT8, .tensor_content = payload};
-  tensor.tensor_shape.edit(arena).dim.push_back(
-      arena, {.size = static_cast<std::int64_t>(payload.size())});
+  tensor.tensor_shape.edit(arena, [&](auto& shape) {
+    shape.dim.push_back(arena, {.size = static_cast<std::int64_t>(payload.size())});
+  });
   return tensor;
 }
 
@@ -43,9 +44,11 @@ Bytes map_model() {
   wirespan::Arena arena;
   tf::GraphDef graph;
   for (std::size_t index = 0; index < tensor_count; ++index) {
-    tf::NodeDef& node = graph.node.push_back(
-        arena, {.name = arena.copy("layer_" + std::to_string(index) + "/kernel"), .op = "Const"});
-    node.attr.edit(arena, "value").value.tensor.edit(arena) = tensor_of(zeros, arena);
+    tf::NodeDef node{.name = arena.copy("layer_" + std::to_string(index) + "/kernel"),
+                     .op = "Const"};
+    node.attr.push_back(arena,
+                        {"value", {.value = {.tensor = arena.make(tensor_of(zeros, arena))}}});
+    graph.node.push_back(arena, node);
   }
 
   const int file = memfd_create("model", 0);

@@ -2,6 +2,8 @@
 // readers do for the peers: each message gets one function that calls its members' accessors.
 #pragma once
 
+#include <memory>
+
 #include <wirespan/wirespan.hpp>
 
 #include "harness/second_rows.hpp"
@@ -80,11 +82,15 @@ void materialise(T& part, wirespan::Arena& arena) {
     }(typename wirespan::Schema<T>::Fields{});
   } else if constexpr (Sequence<T>) {
     if (part.empty()) return;
-    const auto elements = arena.array(part);
+    // Not by Arena::array, which would move the text out of the input too.
+    using Element = typename T::value_type;
+    const std::size_t size = part.size();
+    const std::span elements(static_cast<Element*>(arena.allocate(size, sizeof(Element))), size);
+    std::uninitialized_copy(part.begin(), part.end(), elements.begin());
     for (auto& element : elements) materialise(element, arena);
     part = elements;
-  } else if constexpr (requires { part.edit(arena); }) {
-    if (part.has_value()) materialise(part.edit(arena), arena);
+  } else if constexpr (requires { requires Message<std::remove_cv_t<decltype(part())>>; }) {
+    if (part.has_value()) part.edit(arena, [&](auto& child) { materialise(child, arena); });
   } else if constexpr (requires { part.key; }) {
     materialise(part.value, arena);
   }

@@ -71,8 +71,7 @@ void add_rename_row(Suite& suite, const Input& graph) {
       suite, rename_row, graph,
       [&arena, buffer = suite.output_buffer(graph)](GraphDef& message, Tally& tally) {
         arena.reset();
-        const std::span<NodeDef> nodes = message.node.edit(arena);
-        nodes[nodes.size() / 2].name = new_name;
+        message.node.edit(arena, [](auto& nodes) { nodes[nodes.size() / 2].name = new_name; });
         side::serialize(message, buffer, tally);
       });
 }

@@ -24,16 +24,14 @@ WIRESPAN_INLINE Result<M> decode(Bytes bytes, const DecodeOptions& options = {})
 
 /// The same for a struct that owns its contents: see mutable.hpp. It copies what it keeps, so it
 /// takes a temporary too.
-template <OwningMessage T, class Input = Bytes>
-  requires std::convertible_to<const Input&, Bytes>
-Result<T> decode(const Input& bytes, const DecodeOptions& options = {}) {
+template <OwningMessage T>
+Result<T> decode(detail::BytesArgument bytes, const DecodeOptions& options = {}) {
   return detail::Form<T>::decode(bytes, options);
 }
 
 /// Gives the verdict of `decode` without the message, so it takes a temporary too.
-template <detail::Decodable M, class Input>
-  requires std::convertible_to<const Input&, Bytes>
-Result<void> validate(const Input& bytes, const DecodeOptions& options = {}) {
+template <detail::Decodable M>
+Result<void> validate(detail::BytesArgument bytes, const DecodeOptions& options = {}) {
   return detail::validate_as(detail::descriptor_of<M>, bytes, options);
 }
 

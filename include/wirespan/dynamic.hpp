@@ -88,10 +88,8 @@ struct Codec<detail::Instance> {
 }
 
 /// Gives the verdict of `decode` without the message, so it takes a temporary too.
-template <class Input>
-  requires std::convertible_to<const Input&, Bytes>
-Result<void> validate(const MessageDescriptor& type, const Input& bytes,
-                      const DecodeOptions& options = {}) {
+inline Result<void> validate(const MessageDescriptor& type, detail::BytesArgument bytes,
+                             const DecodeOptions& options = {}) {
   return detail::validate_as(type, bytes, options);
 }
 

@@ -35,9 +35,8 @@ class GrpcReflection {
   /// sets may be joined end to end, and may share files that declare the same. `services` are the
   /// full names to list: by default, all in the set. Call it before the server starts. A failure is
   /// `INVALID_ARGUMENT`, and changes nothing.
-  template <class Input = Bytes>
-    requires std::convertible_to<const Input&, Bytes>
-  [[nodiscard]] grpc::Status load(const Input& descriptor_set,
+  template <class = void>
+  [[nodiscard]] grpc::Status load(detail::BytesArgument descriptor_set,
                                   std::vector<std::string> services = {}) {
     auto loaded = std::make_unique<Schemas>();
     loaded->set = std::string_view(Bytes(descriptor_set));
@@ -90,7 +89,8 @@ class GrpcReflection {
     };
     const auto send = [&](const detail::SymbolIndex::File* file, const std::string& wanted) {
       if (file == nullptr) return refuse(grpc::StatusCode::NOT_FOUND, "there is no " + wanted);
-      response.file_descriptor_response.edit(arena).file = arena.array(index.with_imports(*file));
+      response.file_descriptor_response.edit(
+          arena, [&](auto& found) { found.file = arena.array(index.with_imports(*file)); });
     };
 
     if (request.file_by_filename.has_value()) {
@@ -120,7 +120,8 @@ class GrpcReflection {
     } else if (request.list_services.has_value()) {
       std::vector<protocol::Service> services;
       for (const std::string& name : schemas_->listed) services.push_back({name});
-      response.list_services_response.edit(arena).service = arena.array(services);
+      response.list_services_response.edit(
+          arena, [&](auto& list) { list.service = arena.array(services); });
     } else {
       refuse(grpc::StatusCode::UNIMPLEMENTED, "the request asks for nothing that is known here");
     }

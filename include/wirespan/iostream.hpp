@@ -66,9 +66,7 @@ class StreamRecordWriter {
   }
 
   /// Any bytes as one record.
-  template <class Payload>
-    requires std::convertible_to<Payload&, Bytes>
-  Result<void> write(Payload&& payload) {
+  Result<void> write(detail::BytesArgument payload) {
     return write_frame([&] { return encode_record(payload, framing_, record_); });
   }
 

@@ -16,17 +16,16 @@ namespace wirespan::inline WIRESPAN_ABI {
 
 /// `decode` into a message that exists, whose strings, vectors and sub-messages keep their memory.
 /// After a failure it holds what was read until then. The bytes may lie inside it.
-template <OwningMessage T, class Input = Bytes>
-  requires std::convertible_to<const Input&, Bytes>
-Result<void> decode_into(T& target, const Input& bytes, const DecodeOptions& options = {}) {
+template <OwningMessage T>
+Result<void> decode_into(T& target, detail::BytesArgument bytes,
+                         const DecodeOptions& options = {}) {
   return detail::Form<T>::assign_apart(target, bytes, options, detail::Contents::replaced);
 }
 
 /// libprotobuf's `MergeFromString`. After a failure the target also holds what was read until then.
 /// The bytes may lie inside it.
-template <OwningMessage T, class Input = Bytes>
-  requires std::convertible_to<const Input&, Bytes>
-Result<void> merge(T& target, const Input& bytes, const DecodeOptions& options = {}) {
+template <OwningMessage T>
+Result<void> merge(T& target, detail::BytesArgument bytes, const DecodeOptions& options = {}) {
   return detail::Form<T>::assign_apart(target, bytes, options, detail::Contents::merged);
 }
 

@@ -22,9 +22,10 @@ Result<M> clone(const M& message, Arena& arena) {
   return copy;
 }
 
-/// libprotobuf's `MergeFrom`: set values replace, sub-messages merge, repeated fields and maps
-/// append. Extensions append as unknown fields do. It fails only for a cycle or past the limits,
-/// and then `target` is unchanged.
+/// libprotobuf's `MergeFrom`: set values replace, sub-messages merge, repeated fields append,
+/// and a map's entries replace those with their keys, for which the map is copied. Extensions
+/// append as unknown fields do. It fails only for a cycle or past the limits, and then `target` is
+/// unchanged.
 template <Message M>
 Result<void> merge(M& target, const M& source, Arena& arena, const MergeOptions& options = {}) {
   const Result<M> from = options.borrow ? Result<M>(source) : clone(source, arena);

@@ -151,9 +151,7 @@ class Owned {
   ~Owned() = default;
 
   /// Decodes a copy of the bytes, so they may be a temporary.
-  template <class Input>
-    requires std::convertible_to<const Input&, Bytes>
-  static Result<Owned> decode(const Input& input, const DecodeOptions& options = {}) {
+  static Result<Owned> decode(detail::BytesArgument input, const DecodeOptions& options = {}) {
     const Bytes bytes = input;
     const bool fits = bytes.size() <= max_message_size;
     return decode(fits ? detail::pinned_copy(bytes) : Pin{nullptr, bytes}, options);

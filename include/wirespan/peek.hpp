@@ -60,24 +60,30 @@ WIRESPAN_INLINE Peek<M> peek(Bytes bytes, int max_depth = default_max_depth) {
 
 /// A repeated message field, as a forward range of `Peek<M>`. It borrows the input.
 template <class M>
-class PeekRepeated : public detail::PeekRange<detail::MakePeek<M>> {
+class PeekRepeated : public detail::PeekRange<detail::PeekIterator<detail::MakePeek<M>>> {
  public:
-  using detail::PeekRange<detail::MakePeek<M>>::PeekRange;
+  using detail::PeekRange<detail::PeekIterator<detail::MakePeek<M>>>::PeekRange;
 };
 
-/// A map of messages, as a forward range of `Entry<K, Peek<V>>`, superseded entries too. It borrows
-/// the input.
+/// A map of messages, as a forward range of `Entry<K, Peek<V>>`. It borrows the input. It gives
+/// each key once, as `Map` does, and at the same cost.
 template <class K, class V, Rule KeyRules>
-class PeekMap : public detail::PeekRange<
-                    detail::MakePeekEntry<K, V, detail::WireEntry<K, V, KeyRules, Rule::none>>> {
+class PeekMap : public detail::PeekRange<detail::PeekMapIterator<K, V, KeyRules>> {
+  using Written = detail::PeekEntryIterator<K, V, KeyRules>;
+
  public:
-  using detail::PeekRange<
-      detail::MakePeekEntry<K, V, detail::WireEntry<K, V, KeyRules, Rule::none>>>::PeekRange;
+  using detail::PeekRange<detail::PeekMapIterator<K, V, KeyRules>>::PeekRange;
+
+  /// All entries, also those that a later one supersedes, with no pass over the keys.
+  [[nodiscard]] detail::WrittenEntries<Written> as_written() const {
+    const detail::Unchecked& field = this->field_;
+    return detail::WrittenEntries<Written>(Written(field.view, field.origin, field.depth));
+  }
 
   /// The last value for `key`, if there is one. Takes linear time.
   Maybe<Peek<V>> find(detail::Lookup<K> key) const {
     Maybe<Peek<V>> last;
-    for (const auto& entry : *this) {
+    for (const auto& entry : as_written()) {
       if (entry.key == key) last = entry.value;
     }
     return last;

@@ -155,9 +155,8 @@ class RecordFeeder {
   /// frame can be kept. The handler returns nothing or a `Result<void>`. Its error, or corruption,
   /// ends the stream, and every later call returns that. A record that needs more bytes is no
   /// error.
-  template <class Chunk, detail::FrameHandler Handler>
-    requires std::convertible_to<Chunk&, Bytes>
-  Result<void> feed(Chunk&& chunk, Handler&& handle) {
+  template <detail::FrameHandler Handler>
+  Result<void> feed(detail::BytesArgument chunk, Handler&& handle) {
     if (in_handler_) return interrupted();
     std::string_view rest = Bytes(chunk);
     while (status_ && !rest.empty()) {
@@ -227,9 +226,9 @@ class RecordFeeder {
 
 /// Frames any bytes as one record at the start of `buffer`, and returns the bytes written. A short
 /// buffer gives an error with the size needed.
-template <class Payload, detail::ByteBuffer Buffer>
-  requires std::convertible_to<Payload&, Bytes>
-Result<std::span<std::byte>> encode_record(Payload&& payload, Framing framing, Buffer&& buffer) {
+template <detail::ByteBuffer Buffer>
+Result<std::span<std::byte>> encode_record(detail::BytesArgument payload, Framing framing,
+                                           Buffer&& buffer) {
   const Bytes bytes = payload;
   if (bytes.size() > max_message_size) return Error(ErrorCode::too_large);
   const std::span<detail::Byte> out = detail::writable(buffer);

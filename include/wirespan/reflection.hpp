@@ -219,21 +219,20 @@ inline Result<std::span<const Entry<Value, Value>>> MessageView::entries(FieldKe
       });
 }
 
-/// A message of any type, to be changed. It borrows the struct, and the values that it is given.
-/// Integers convert where they fit. A call that fails changes nothing.
+/// A message of any type, to be changed. It borrows the struct. A call that takes an arena copies
+/// its text there; a message that it is given stays borrowed. Integers convert where they fit. A
+/// call that fails changes nothing.
 class MessageRef : public MessageView {
  public:
   MessageRef() = default;
   template <Message M>
   MessageRef(M& message) : MessageRef(detail::mutable_instance_of(message)) {}
 
-  Result<void> set(FieldKey key, const Value& value) const {
-    const auto field = key.in(descriptor(), Shape::implicit, Shape::oneof);
-    if (!field) return field.error();
-    const auto datum = detail::to_datum(**field, value);
-    if (!datum) return datum.error();
-    instance_.set(**field, *datum);
-    return {};
+  /// Sets a singular field. It borrows text, as assignment to a member does.
+  Result<void> set(FieldKey key, const Value& value) const { return assign(key, value, nullptr); }
+  /// The same, with text copied into the arena.
+  Result<void> set(FieldKey key, Arena& arena, const Value& value) const {
+    return assign(key, value, &arena);
   }
 
   Result<void> clear(FieldKey key) const {
@@ -243,8 +242,29 @@ class MessageRef : public MessageView {
     return {};
   }
 
-  /// Opens a singular sub-message, as `Lazy::edit` does.
-  Result<MessageRef> edit(FieldKey key, Arena& arena) const;
+  /// Edits a singular sub-message as `Lazy::edit` does: `change` gets a `MessageRef` for use during
+  /// that call. It returns nothing, or a `Result<void>`, which is passed on; what it changed before
+  /// it failed stays changed.
+  template <class Change>
+  Result<void> edit(FieldKey key, Arena& arena, Change&& change) const {
+    const auto found = key.in(descriptor(), Shape::optional, Shape::oneof);
+    if (!found) return found.error();
+    const FieldDescriptor& field = **found;
+    if (field.type != FieldType::message)
+      return detail::wrong_type(field, "of field for this call");
+    const detail::MutableInstance child = open_child(field, arena);
+    const detail::OpenEdit open(arena, instance_.member(field), detail::OpenEdit::Part::message,
+                                child.object);
+    MessageRef message(child);
+    if constexpr (std::is_void_v<decltype(change(message))>) {
+      change(message);
+      return {};
+    } else {
+      return change(message);
+    }
+  }
+  void edit(FieldKey, Arena&) const =  // Edits are scoped: edit(field, arena, [](auto& child) {}).
+      delete;
 
   /// Appends to a repeated field.
   Result<void> push_back(FieldKey key, Arena& arena, const Value& value) const {
@@ -252,7 +272,7 @@ class MessageRef : public MessageView {
     if (!field) return field.error();
     const auto datum = detail::to_datum(**field, value);
     if (!datum) return datum.error();
-    detail::push_element(instance_, **field, *datum, arena);
+    detail::push_element(instance_, **field, lasting(*datum, arena), arena);
     return {};
   }
 
@@ -266,7 +286,7 @@ class MessageRef : public MessageView {
     const auto second = detail::to_datum(detail::judged_value(**map), value);
     if (!first || !second)
       return detail::wrong_type(**map, first ? "or range of value" : "or range of key");
-    detail::push_entry(instance_, **map, {*first, *second}, arena);
+    detail::push_entry(instance_, **map, {lasting(*first, arena), lasting(*second, arena)}, arena);
     return {};
   }
 
@@ -276,15 +296,28 @@ class MessageRef : public MessageView {
   explicit MessageRef(detail::MutableInstance instance)
       : MessageView(*instance.type, {instance.object}), instance_(instance) {}
 
+  static detail::Datum lasting(detail::Datum datum, Arena& arena) {
+    datum.text = arena.copy(datum.text);
+    return datum;
+  }
+
+  Result<void> assign(FieldKey key, const Value& value, Arena* arena) const {
+    const auto field = key.in(descriptor(), Shape::implicit, Shape::oneof);
+    if (!field) return field.error();
+    const auto datum = detail::to_datum(**field, value);
+    if (!datum) return datum.error();
+    instance_.set(**field, arena != nullptr ? lasting(*datum, *arena) : *datum);
+    return {};
+  }
+
+  detail::MutableInstance open_child(const FieldDescriptor& field, Arena& arena) const {
+    const detail::View view = instance_.get(field).message;
+    if (!detail::OpenEdit::has_message(arena, instance_.member(field), view.data))
+      return detail::edit_child(instance_, field, arena);
+    return {field.message(), const_cast<detail::Byte*>(view.begin())};
+  }
+
   detail::MutableInstance instance_{};
 };
-
-inline Result<MessageRef> MessageRef::edit(FieldKey key, Arena& arena) const {
-  const auto field = key.in(descriptor(), Shape::optional, Shape::oneof);
-  if (!field) return field.error();
-  if ((*field)->type != FieldType::message)
-    return detail::wrong_type(**field, "of field for this call");
-  return MessageRef(detail::edit_child(instance_, **field, arena));
-}
 
 }

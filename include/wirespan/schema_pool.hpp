@@ -49,9 +49,8 @@ class SchemaPool {
   }
 
   /// The same for one set, which may be a temporary.
-  template <class Input = Bytes>
-    requires std::convertible_to<const Input&, Bytes>
-  static Result<SchemaPool, SchemaError> load(const Input& set) {
+  template <class = void>
+  static Result<SchemaPool, SchemaError> load(detail::BytesArgument set) {
     const Bytes bytes = set;
     return load(std::span(&bytes, 1));
   }

@@ -60,8 +60,10 @@ class StructItem {
 [[nodiscard]] inline google::protobuf::wire::Struct make_struct(
     Arena& arena, std::initializer_list<std::pair<std::string_view, StructItem>> members) {
   google::protobuf::wire::Struct object;
-  for (const auto& [key, item] : members)
-    object.fields.push_back(arena, {arena.copy(key), item.in(arena)});
+  for (const auto& [key, item] : members) {
+    const detail::AnyValue given = item.in(arena);
+    object.fields.edit(arena, key, [&](detail::AnyValue& value) { value = given; });
+  }
   return object;
 }
 

@@ -25,13 +25,6 @@ struct WrittenField<M, Name> {
   using Row = FieldAt<typename decltype(Name)::Holder, 0>;
 };
 
-/// Bytes that need not outlive the call.
-struct BytesArgument : std::string_view {
-  template <class Source>
-    requires std::convertible_to<Source&, Bytes>
-  BytesArgument(Source&& source) : std::string_view(Bytes(source)) {}
-};
-
 template <class T>
 inline constexpr bool is_unaligned = false;
 template <class T>

@@ -116,11 +116,7 @@ class CompressedRecordWriter {
   }
 
   /// Any bytes as one record.
-  template <class Payload>
-    requires std::convertible_to<Payload&, Bytes>
-  Result<void> write(Payload&& payload) {
-    return write_record(payload);
-  }
+  Result<void> write(detail::BytesArgument payload) { return write_record(payload); }
 
   /// Makes the records so far readable, at the cost of some compression. Until `finish`, a reader
   /// gets `truncated` after them.

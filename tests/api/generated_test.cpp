@@ -79,7 +79,9 @@ TEST_CASE("lists, maps and streaming") {
   CHECK(edited.hours.pop_back(arena));
   CHECK(edited.hours != ticket.hours);
   edited.hours.clear();
-  for (auto& [key, value] : edited.steps.edit_all(arena)) value = Ticket::State::OPEN;
+  edited.steps.edit_all(arena, [](auto& entries) {
+    for (auto& entry : entries) entry.value = Ticket::State::OPEN;
+  });
   const ws::Owned<Ticket> owned(edited);
   const std::pair<std::string_view, Ticket::State> step = *owned->steps.begin();
   CHECK(owned->steps.contains("look"));

@@ -175,10 +175,10 @@ TEST_CASE("members, arenas and edits") {
   item.pay.cash = {};
   CHECK(item.pay.swap.has_value());
 
-  item.part.edit(arena).count = 1;
-  item.pay.swap.edit(arena).size = shop::Size::large;
+  item.part.edit(arena, [](auto& part) { part.count = 1; });
+  item.pay.swap.edit(arena, [](auto& swap) { swap.size = shop::Size::large; });
   item.deltas.push_back(arena, 3);
-  item.deltas.edit(arena)[0] = 9;
+  item.deltas.edit(arena, [](auto& values) { values[0] = 9; });
   CHECK(item.deltas.erase(arena, 1));
   CHECK(item.deltas.erase_if(arena, [](std::int64_t d) { return d == 3; }) == 1);
   std::int64_t delta[1];
@@ -188,7 +188,7 @@ TEST_CASE("members, arenas and edits") {
   CHECK(item.deltas.copy_to(delta) == 1);
   CHECK(item.deltas.index(arena)[0] == 9);
   item.by_name.push_back(arena, ws::Entry<ws::String, Item>{.key = "b", .value = pen});
-  item.by_name.edit(arena, "c").count = 2;
+  item.by_name.edit(arena, "c", [](Item& named) { named.count = 2; });
   const ws::MapIndex<ws::String, Item> index = item.by_name.index(arena);
   CHECK(index.size() == 3);
   CHECK(*index.find("b") == *item.by_name.find("a"));
@@ -331,7 +331,7 @@ TEST_CASE("reflection") {
   const ws::MessageRef ref(item);
   CHECK(ref.set(ws::FieldKey(size), 1));
   CHECK(ref.clear(4));
-  CHECK((*ref.edit("part", arena)).set("name", "pen"));
+  CHECK(ref.edit("part", arena, [](ws::MessageRef child) { return child.set("name", "pen"); }));
   CHECK(ref.push_back("deltas", arena, 1));
   CHECK(ref.push_back("by_name", arena, "a", ws::MessageView(pen)));
   const ws::MessageView view = ws::MessageView(item).unpack(arena);

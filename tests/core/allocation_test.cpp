@@ -105,10 +105,17 @@ TEST_CASE("a million Examples are built with no allocation after the first") {
   const auto build = [&](std::int64_t label) {
     arena.reset();
     tensorflow::wire::Example example;
-    auto& feature = example.features.edit(arena).feature;
-    feature.edit(arena, "label").kind.int64_list.edit(arena).value.push_back(arena, label % 2);
-    feature.edit(arena, "fare").kind.float_list.edit(arena).value.push_back(arena, 7.5F);
-    feature.edit(arena, "company").kind.bytes_list.edit(arena).value.push_back(arena, "Taxi");
+    tensorflow::wire::Int64List labels;
+    tensorflow::wire::FloatList fares;
+    tensorflow::wire::BytesList companies;
+    labels.value.push_back(arena, label % 2);
+    fares.value.push_back(arena, 7.5F);
+    companies.value.push_back(arena, "Taxi");
+    example.features.edit(arena, [&](tensorflow::wire::Features& features) {
+      features.feature.push_back(arena, {"label", {.kind = {.int64_list = &labels}}});
+      features.feature.push_back(arena, {"fare", {.kind = {.float_list = &fares}}});
+      features.feature.push_back(arena, {"company", {.kind = {.bytes_list = &companies}}});
+    });
     bytes += (*wirespan::encode(example, buffer)).size();
   };
   CHECK(allocations_in([&] { build(0); }) > 0);

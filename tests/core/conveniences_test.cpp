@@ -74,8 +74,9 @@ TEST_CASE("a repeated field is cleared, reserved, inserted into and popped") {
   m.r_i32.clear();
   CHECK_FALSE(m.r_i32.pop_back(arena));
   m.r_i32.reserve(arena, 100);
-  const std::int32_t* const first = &m.r_i32.push_back(arena, 0);
-  for (int i = 1; i < 100; ++i) CHECK(&m.r_i32.push_back(arena, i) == first + i);
+  const std::int32_t* const first = m.r_i32.index(arena).data();
+  for (int i = 0; i < 100; ++i) m.r_i32.push_back(arena, i);
+  CHECK(m.r_i32.index(arena).data() == first);
 }
 
 TEST_CASE("a map has contains and edit_all, and its entries become pairs") {
@@ -84,7 +85,9 @@ TEST_CASE("a map has contains and edit_all, and its entries become pairs") {
   wirespan::Arena arena;
   CHECK(m.m_i32.contains(3));
   CHECK_FALSE(m.m_i32.contains(2));
-  for (auto& [key, value] : m.m_i32.edit_all(arena)) value *= 10;
+  m.m_i32.edit_all(arena, [](auto& entries) {
+    for (auto& entry : entries) entry.value *= 10;
+  });
   using Pairs = std::map<std::int64_t, std::int32_t>;
   CHECK(Pairs(m.m_i32.begin(), m.m_i32.end()) == Pairs{{1, 50}, {3, 40}});
   STATIC_REQUIRE(!std::is_convertible_v<wirespan::Entry<std::int64_t, bool>, std::pair<int, bool>>);

@@ -61,20 +61,20 @@ TEST_CASE("append_to keeps what the container held, even if the message refers t
 TEST_CASE("an edit leaves copies of the struct alone") {
   Arena arena;
   p3::All original;
-  original.leaf.edit(arena).a = 1;
+  original.leaf.edit(arena, [](auto& leaf) { leaf.a = 1; });
   for (int i = 0; i < 4; ++i) original.p_i32.push_back(arena, i);
-  original.m_i32.edit(arena, 1) = 10;
+  original.m_i32.edit(arena, 1, [](auto& value) { value = 10; });
   const std::string before = hex_of(original);
 
   p3::All copy = original;
-  copy.leaf.edit(arena).a = 2;
+  copy.leaf.edit(arena, [](auto& leaf) { leaf.a = 2; });
   copy.p_i32.push_back(arena, 7);
-  copy.m_i32.edit(arena, 1) = 11;
+  copy.m_i32.edit(arena, 1, [](auto& value) { value = 11; });
   CHECK(hex_of(original) == before);
 
   original.p_i32.push_back(arena, 8);
   CHECK(to_vector(copy.p_i32) == std::vector<std::int32_t>{0, 1, 2, 3, 7});
-  copy.p_i32.edit(arena)[0] = 9;
+  copy.p_i32.edit(arena, [](auto& values) { values[0] = 9; });
   CHECK(copy.p_i32.erase(arena, 1));
   CHECK_FALSE(copy.p_i32.erase(arena, 4));
   CHECK(to_vector(copy.p_i32) == std::vector<std::int32_t>{9, 2, 3, 7});
@@ -85,8 +85,10 @@ TEST_CASE("editing a map's key leaves no trace of its old values") {
   const auto decoded = parse_hex<p3::All>("c204060a016b120161c204060a016b120162");
   p3::All message = *decoded;
   wirespan::Arena arena;
-  CHECK(message.m_str.edit(arena, "k") == "b");
-  message.m_str.edit(arena, "k") = "c";
+  message.m_str.edit(arena, "k", [](auto& value) {
+    CHECK(value == "b");
+    value = "c";
+  });
   CHECK(hex_of(message) == "c204060a016b120163");
   CHECK(message.m_str.erase(arena, "k"));
   CHECK(message.m_str.empty());
@@ -100,7 +102,8 @@ TEST_CASE("a map keeps the keys and the text that it is given with an arena") {
     message.m_str = arena.map<wirespan::String, wirespan::String>(source);
     source["a"][0] = '9';
   }
-  for (std::string key = "b"; key != "d"; ++key[0]) message.m_str.edit(arena, key) = "2";
+  for (std::string key = "b"; key != "d"; ++key[0])
+    message.m_str.edit(arena, key, [](auto& value) { value = "2"; });
   CHECK(hex_of(message) == "c204060a0161120131c204060a0162120132c204060a0163120132");
 }
 
@@ -123,8 +126,8 @@ TEST_CASE("an enum prints as its name, or else its number") {
 TEST_CASE("assigning or editing a member switches its oneof") {
   Arena arena;
   p3::All message{.pick = {.o_str = "text"}};
-  message.pick.o_leaf.edit(arena).a = 1;
-  message.pick.o_leaf.edit(arena).b = 2;
+  message.pick.o_leaf.edit(arena, [](auto& leaf) { leaf.a = 1; });
+  message.pick.o_leaf.edit(arena, [](auto& leaf) { leaf.b = 2; });
   CHECK(message.pick.o_str().empty());
   CHECK(hex_of(message) == "8a040408011002");
   message.pick.o_i32 = 0;
@@ -225,7 +228,7 @@ TEST_CASE("reflection gets and sets fields by name or number") {
   CHECK(std::get<std::int32_t>(*std::get<wirespan::MessageView>(*ref.get(17)).get("a")) == 1);
   CHECK(ref.set("u64", 5));
   CHECK(ref.set("o_str", "x"));
-  CHECK((*ref.edit("leaf", arena)).push_back("r", arena, 3));
+  CHECK(ref.edit("leaf", arena, [&](auto& leaf) { return leaf.push_back("r", arena, 3); }));
   CHECK(ref.push_back("m_hue", arena, 1, 2));
   CHECK(hex_of(message) == "20058a010408012003fa030178d2040408011002");
   CHECK(std::get<std::int32_t>((*ref.entries("m_hue", arena))[0].value) == 2);

@@ -38,6 +38,13 @@ static_assert(borrows_only_named_text<wirespan::Optional<wirespan::String>>);
 static_assert(borrows_only_named_text<wirespan::Optional<wirespan::Bytes>>);
 static_assert(borrows_only_named_text<decltype(tf::AttrValue::Value::placeholder)>);
 
+static_assert(
+    std::is_assignable_v<wirespan::Optional<wirespan::String>&, std::optional<std::string>&>);
+static_assert(
+    !std::is_assignable_v<wirespan::Optional<wirespan::String>&, std::optional<std::string>>);
+static_assert(
+    !std::is_convertible_v<wirespan::Optional<std::int64_t>, std::optional<std::int32_t>>);
+
 using Numbers = wirespan::Repeated<std::int32_t>;
 static_assert(std::is_assignable_v<Numbers&, std::vector<std::int32_t>&>);
 static_assert(!std::is_assignable_v<Numbers&, std::vector<std::int32_t>>);
@@ -69,7 +76,9 @@ static_assert(!HasArrow<Locality&>);
 static_assert(std::same_as<decltype(*std::declval<Result<DeviceLocality>>()), DeviceLocality>);
 
 template <class M>
-concept EditsLinks = requires(wirespan::Arena arena) { std::declval<M>().links.edit(arena); };
+concept EditsLinks = requires(wirespan::Arena arena, void (*change)(tf::LocalLinks&)) {
+  std::declval<M>().links.edit(arena, change);
+};
 static_assert(EditsLinks<DeviceLocality&> && !EditsLinks<decltype(Locality{}())>);
 static_assert(std::is_const_v<decltype(Locality{}())>, "a change to it would be lost");
 static_assert(std::is_const_v<decltype(tf::AttrValue{}.value.tensor())>);
@@ -155,10 +164,28 @@ void habits_from_libprotobuf(DeviceAttributes device, tf::AttrValue value, tf::N
                              Numbers numbers, wirespan::Optional<int> count) {
   // says: Call it to read it: m.child().field
   (void)device.locality->bus_id;
-  // says: Call it to read it: m.field() == value
-  (void)(count == 3);
-  // says: Call it to read it: m.kind.member() == value
-  (void)(value.value.i == 3);
+  // says: Call it to read it, m.field(), or ask m.field.has_value()
+  const int number = count;
+  // says: not *m.field
+  (void)*count;
+  // says: not m.field.value()
+  (void)count.value();
+  // says: Compare two std::optionals
+  (void)(count == std::optional(3));
+  // says: Call it to read it, m.kind.a(), or ask has_value()
+  const std::int64_t member = value.value.i;
+  // says: not *m.kind.a
+  *value.value.i;
+  // says: not m.kind.a.value()
+  value.value.i.value();
+  // says: Call it to read it: m.kind.a().field
+  (void)value.value.tensor->dtype;
+  // says: Call it to read it: M child = m.child()
+  const DeviceLocality locality = device.locality;
+  // says: It is no condition: ask m.child.has_value()
+  if (device.locality) return;
+  // says: Test the result, and then take its value
+  const DeviceLocality decoded = wirespan::decode<DeviceLocality>(device.name);
   // says: Would dangle: name it, or use arena.copy(text)
   value.value.placeholder = std::string("temporary");
   // says: use index(arena), nth or find
@@ -174,6 +201,34 @@ void habits_from_libprotobuf(DeviceAttributes device, tf::AttrValue value, tf::N
   (void)owned.pin(std::make_shared<int>(), {});
   // says: To print a message, include text.hpp
   std::cout << device;
+}
+
+void writes_that_would_be_lost(DeviceAttributes device, tf::AttrValue value, tf::NameAttrList list,
+                               Numbers numbers, wirespan::Arena& arena) {
+  // says: Edits are scoped: m.child.edit(arena, [](auto& child)
+  device.locality.edit(arena);
+  // says: Edits are scoped: m.kind.a.edit(arena, [](auto& a)
+  value.value.tensor.edit(arena);
+  // says: Edits are scoped: m.list.edit(arena, [](auto& elements)
+  numbers.edit(arena);
+  // says: Edits are scoped: edit(arena, key, [](auto& value)
+  list.attr.edit(arena, "key");
+  // says: Edits are scoped: edit_all(arena, [](auto& entries)
+  list.attr.edit_all(arena);
+  // says: NoReference_FillTheValueFirstOrUseEdit
+  numbers.push_back(arena) = 1;
+  // says: this edit would change a copy
+  device.locality.edit(arena, [](auto locality) { locality.bus_id = 1; });
+}
+
+void values_that_would_be_wrong(tf::AttrValue value, const tf::AttrValue& other) {
+  // says: assign the value, m.kind.a(), or the whole oneof
+  value.value.i = other.value.i;
+  // says: copy the value, m.kind.a(), or the whole oneof
+  value.value = {.f = other.value.f};
+  static constexpr char address[] = {10, 1, 2, 0};
+  // says: Write Bytes(array, size)
+  value.value.s = address;
 }
 
 #endif

@@ -99,10 +99,11 @@ TEST_CASE("a repeated field reads alike by every accessor") {
   CHECK(some == std::vector<std::int32_t>{1, 2, 3, 4});
 }
 
-TEST_CASE("a map is iterated as written, and searched by its last entries") {
+TEST_CASE("a map is counted and searched by its last entries") {
   const auto message = parse_hex<p3::All>("ba040408021014ba04040801100aba040408021015");
   wirespan::Arena arena;
-  CHECK(message->m_i32.size() == 3);
+  CHECK(message->m_i32.size() == 2);
+  CHECK(message->m_i32.as_written().size() == 3);
   CHECK(*message->m_i32.find(2) == 21);
   CHECK_FALSE(message->m_i32.find(3));
   const auto index = message->m_i32.index(arena);

@@ -20,7 +20,7 @@ TEST_CASE("threads share a decoded message, and edit their own copies of it") {
     wirespan::Arena arena;
     p3::All mine = shared;
     mine.p_i32.push_back(arena, shared.child().child().leaf().b);
-    mine.child.edit(arena).i32 = *shared.m_i32.find(1);
+    mine.child.edit(arena, [&](auto& child) { child.i32 = *shared.m_i32.find(1); });
     return hex_of(mine) + hex_of(shared, {.canonical = true}) +
            std::to_string(wirespan::hash(shared));
   };

@@ -5,6 +5,10 @@
 
 namespace differential {
 
+/// A `Lazy`, or the member of a oneof for one.
+template <class Member>
+concept HoldsMessage = wirespan::Message<std::remove_cv_t<std::invoke_result_t<const Member&>>>;
+
 class Builder {
  public:
   explicit Builder(wirespan::Arena& arena) : arena_(arena) {}
@@ -40,7 +44,7 @@ class Builder {
     if (values.empty()) return;
     if constexpr (!requires { member.has_value(); }) {
       member = value<Member>(values[0]);
-    } else if constexpr (requires { member.edit(arena_); }) {
+    } else if constexpr (HoldsMessage<Member>) {
       member = arena_.make(value<std::remove_cv_t<decltype(member())>>(values[0]));
     } else {
       member = value<decltype(member())>(values[0]);

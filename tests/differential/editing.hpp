@@ -116,16 +116,27 @@ class Editor {
     place.owner.replace(place.number, part.owner.values(part.number));
   }
 
+  /// Calls `open` with an edit that makes the change. Now and then that first opens the field
+  /// again, which must not cut it off from the object that it holds.
+  void edit_within(auto open, auto make_change) {
+    open([&](auto& object) {
+      if (dice_.one_in(3)) open([](auto&) {});
+      make_change(object);
+    });
+  }
+
   template <class Member>
   void change(Member& member, Place place) {
-    if constexpr (requires { member.edit(arena_); }) {
+    if constexpr (HoldsMessage<Member>) {
       using M = std::remove_cv_t<decltype(member())>;
-      if (dice_.one_in(2)) return edit(member.edit(arena_), place.owner.edit(place.number));
+      if (dice_.one_in(2)) {
+        return edit_within([&](auto inner) { member.edit(arena_, inner); },
+                           [&](M& child) { edit(child, place.owner.edit(place.number)); });
+      }
       if (dice_.one_in(2)) {
         wirespan::Lazy<M> lazy = member;
         exchange_part(lazy, place);
-        if (member.has_value()) member = Member{};
-        if (lazy.has_value()) member = lazy;
+        member = lazy;
         return;
       }
     }
@@ -150,12 +161,15 @@ class Editor {
       values.resize(index);
       builder_.assign(field, values);
     } else if (how <= 5 && exists) {
-      T& element = field.edit(arena_)[index];
-      if constexpr (wirespan::Message<T>) {
-        return edit(element, place.owner.edit_element(place.number, index));
-      } else {
-        element = builder_.value<T>(values[index] = random_atom(place));
-      }
+      edit_within([&](auto inner) { field.edit(arena_, inner); },
+                  [&](std::span<T> elements) {
+                    if constexpr (wirespan::Message<T>) {
+                      edit(elements[index], place.owner.edit_element(place.number, index));
+                    } else {
+                      elements[index] = builder_.value<T>(values[index] = random_atom(place));
+                    }
+                  });
+      if constexpr (wirespan::Message<T>) return;
     } else {
       field.push_back(arena_, builder_.value<T>(values.emplace_back(random_atom(place))));
     }
@@ -176,15 +190,16 @@ class Editor {
       return expect(map.erase(arena_, typed_key) == erased, "erase says whether it erased");
     }
     const Oracle entry = place.owner.edit_entry(place.number, key);
+    const auto open = [&](auto inner) { map.edit(arena_, typed_key, inner); };
     if constexpr (wirespan::Message<V>) {
-      if (how >= 5) return edit(map.edit(arena_, typed_key), entry.edit(2));
+      if (how >= 5) return edit_within(open, [&](V& child) { edit(child, entry.edit(2)); });
     }
     const Atom value = random_value(entry, 2, dice_);
     entry.put(2, value);
     if (how == 3) {
       map.push_back(arena_, {typed_key, builder_.value<V>(value)});
     } else {
-      map.edit(arena_, typed_key) = builder_.value<V>(value);
+      edit_within(open, [&](V& held) { held = builder_.value<V>(value); });
     }
   }
 

@@ -99,8 +99,14 @@ class PeekWalk {
     if constexpr (requires { (*held.begin()).key; }) {
       std::map<decltype(Member::value_type::key), decltype(Member::value_type::value)> last;
       for (const auto& entry : held) last[entry.key] = entry.value;
+      constexpr bool is_map = requires { held.as_written(); };  // Or all that a visitor was given.
+      expect(!is_map || held.size() == last.size(), "a peeked map gives each key once");
+      bool by_find = true;
       for (auto& [key, mapped] : last) {
-        if constexpr (requires { held.find(key); }) mapped = held.find(key).value_or({});
+        if constexpr (is_map) {
+          if (by_find) mapped = held.find(key).value_or({});
+        }
+        by_find = !by_find;
         value(key);
         value(mapped);
       }

@@ -132,7 +132,8 @@ void Reflector::edit(wirespan::MessageRef message, const Oracle& oracle) {
     must(message.push_back(key, arena_, entry_key->ours, value->ours), "push_back to a map");
     oracle.edit_entry(number, entry_key->theirs).put(2, value->theirs);
   } else if (singular && field.type == wirespan::FieldType::message && !dice_.one_in(3)) {
-    edit(must(message.edit(key, arena_), "edit"), oracle.edit(number));
+    const auto change = [&](wirespan::MessageRef child) { edit(child, oracle.edit(number)); };
+    must(message.edit(key, arena_, change), "edit");
   } else if (const auto value = choose_value(oracle, number)) {
     must(singular ? message.set(key, value->ours) : message.push_back(key, arena_, value->ours),
          "set or push_back");

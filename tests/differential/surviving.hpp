@@ -13,7 +13,8 @@ namespace differential {
 template <wirespan::Message M>
 void open_parts(M& message, wirespan::Arena& arena) {
   wirespan::for_each_field(message, [&](auto, auto& member) {
-    if constexpr (requires { member.edit(arena); }) member.edit(arena);
+    const auto nothing = [](auto&) {};
+    if constexpr (requires { member.edit(arena, nothing); }) member.edit(arena, nothing);
     if constexpr (requires { member.push_back(arena); }) member.push_back(arena);
   });
 }

@@ -110,15 +110,19 @@ class Walk {
   template <class K, class V, wirespan::Rule KeyRules, wirespan::Rule ValueRules>
   void member(const wirespan::Map<K, V, KeyRules, ValueRules>& map) {
     const auto index = map.index(scratch_);
-    const auto written = scratch_.array(map);
-    check(written.size() == map.size() && map.empty() == index.empty(), "a map's size() is right");
+    const auto written =
+        way_ == Way::iterating ? scratch_.array(map) : scratch_.array(map.as_written());
+    check(map.size() == index.size(), "a map's size() counts each key once");
+    check(map.empty() == index.empty(), "empty() tells of the entries");
+    check(way_ != Way::iterating || written.size() == index.size(),
+          "iteration gives each key once");
     for (std::size_t i = 0; i < written.size(); ++i) {
       check(index.find(written[i].key) != nullptr, "the index has every key");
     }
     for (std::size_t i = 0; i < index.size(); ++i) {
       const K key = index[i].key;
       value(key);
-      if (way_ == Way::indexing || i >= few) {
+      if (way_ == Way::indexing || i >= few || written.empty()) {
         value(index[i].value);
       } else if (way_ == Way::looking_up) {
         value(map.find(key).value_or({}));

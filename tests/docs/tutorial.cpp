@@ -67,9 +67,10 @@ wirespan::Owned<tf::DeviceAttributes> make_device(const std::string& job, int pe
 std::string small_graph() {
   wirespan::Arena arena;
   tf::GraphDef graph;
-  graph.node.push_back(arena, {.name = "x", .op = "Placeholder"})
-      .attr.edit(arena, "dtype")
-      .value.type = tf::DataType::DT_FLOAT;
+  tf::NodeDef placeholder{.name = "x", .op = "Placeholder"};
+  placeholder.attr.edit(arena, "dtype",
+                        [](auto& attr) { attr.value.type = tf::DataType::DT_FLOAT; });
+  graph.node.push_back(arena, placeholder);
   graph.node.push_back(arena,
                        {.name = "y", .op = "Relu", .input = arena.array<wirespan::String>({"x"})});
   return *wirespan::encode_to<std::string>(graph);
@@ -94,8 +95,11 @@ wirespan::Result<int> count_ops(wirespan::Bytes file, std::string_view wanted) {
 TEST_CASE("tutorial: reading") {
   wirespan::Arena arena;
   tf::SavedModel model;
-  auto& signature = model.meta_graphs.push_back(arena).signature_def.edit(arena, "serve");
-  signature.inputs.edit(arena, "x").dtype = tf::DataType::DT_FLOAT;
+  tf::MetaGraphDef meta;
+  meta.signature_def.edit(arena, "serve", [&](auto& signature) {
+    signature.inputs.push_back(arena, {"x", {.dtype = tf::DataType::DT_FLOAT}});
+  });
+  model.meta_graphs.push_back(arena, meta);
   const std::string file = *wirespan::encode_to<std::string>(model);
   CHECK(*list_signatures(file) == "serve: x DT_FLOAT\n");
 }
@@ -119,8 +123,10 @@ TEST_CASE("tutorial: maps, oneofs and edits") {
 
   // [edit]
   wirespan::Arena arena;
-  graph->versions.edit(arena).producer = 27;
-  for (tf::NodeDef& each : graph->node.edit(arena)) each.device = "/cpu:0";
+  graph->versions.edit(arena, [](auto& versions) { versions.producer = 27; });
+  graph->node.edit(arena, [](auto& nodes) {
+    for (tf::NodeDef& each : nodes) each.device = "/cpu:0";
+  });
   const auto saved = wirespan::encode_to<std::string>(*graph);
   // [/edit]
   const auto again = wirespan::decode<tf::GraphDef>(*saved);
@@ -157,10 +163,17 @@ TEST_CASE("tutorial: many messages") {
   for (const Trip& trip : trips) {
     arena.reset();
     tf::Example example;
-    auto& feature = example.features.edit(arena).feature;
-    feature.edit(arena, "label").kind.int64_list.edit(arena).value.push_back(arena, trip.label);
-    feature.edit(arena, "fare").kind.float_list.edit(arena).value.push_back(arena, trip.fare);
-    feature.edit(arena, "company").kind.bytes_list.edit(arena).value.push_back(arena, trip.company);
+    tf::Int64List labels;
+    tf::FloatList fares;
+    tf::BytesList companies;
+    labels.value.push_back(arena, trip.label);
+    fares.value.push_back(arena, trip.fare);
+    companies.value.push_back(arena, trip.company);
+    example.features.edit(arena, [&](tf::Features& features) {
+      features.feature.push_back(arena, {"label", {.kind = {.int64_list = &labels}}});
+      features.feature.push_back(arena, {"fare", {.kind = {.float_list = &fares}}});
+      features.feature.push_back(arena, {"company", {.kind = {.bytes_list = &companies}}});
+    });
     send(wirespan::encode(example, buffer));
   }
   // [/examples]

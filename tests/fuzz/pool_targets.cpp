@@ -31,7 +31,8 @@ void fill(wirespan::MessageRef message, Arena& arena, Dice& dice, int depth) {
     } else if (field.message() == nullptr) {
       must(message.set(field, *message.get(field)), "setting a default");
     } else if (depth > 0) {
-      fill(must(message.edit(field, arena), "edit"), arena, dice, depth - 1);
+      const auto fill_child = [&](auto& child) { fill(child, arena, dice, depth - 1); };
+      must(message.edit(field, arena, fill_child), "edit");
     }
   }
 }

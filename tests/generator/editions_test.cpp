@@ -27,7 +27,7 @@ TEST_CASE("a field's presence and encoding override those of its file") {
 TEST_CASE("a map is never delimited") {
   wirespan::Arena arena;
   pb::Features features;
-  features.children.edit(arena, "k").id = 1;
+  features.children.edit(arena, "k", [](auto& child) { child.id = 1; });
   check_round_trip(features, "\x62\x07\x0a\x01k\x12\x02\x08\x01");
 }
 

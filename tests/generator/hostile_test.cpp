@@ -125,7 +125,9 @@ TEST_CASE("printing is found by argument-dependent lookup, for nested types too"
 TEST_CASE("a message can hold itself through a map") {
   wirespan::Arena arena;
   shapes::Attribute attribute;
-  attribute.value.list.edit(arena).by_name.edit(arena, "k").value.number = -1;
+  attribute.value.list.edit(arena, [&](auto& list) {
+    list.by_name.edit(arena, "k", [](auto& named) { named.value.number = -1; });
+  });
   check_both_forms(attribute, "\x0a\x09\x0a\x07\x0a\x01k\x12\x02\x10\x01");
 }
 
@@ -134,7 +136,7 @@ TEST_CASE("types come through public imports, without a package, and from the sh
   const wire::Bare bare{.id = 1};
   const google::protobuf::wire::Timestamp time{.seconds = 2};
   shapes::Imports imports{.bare = &bare, .time = &time};
-  imports.modes.edit(arena, -1) = wire::Bare::Mode::ON;
+  imports.modes.edit(arena, -1, [](auto& mode) { mode = wire::Bare::Mode::ON; });
   check_both_forms(imports, "\x0a\x05\x0d\x01\0\0\0\x12\x04\x08\x01\x10\x01\x1a\x02\x08\x02"sv);
 }
 

@@ -140,7 +140,7 @@ TEST_CASE("an edit that runs out of arena leaves a map as it was") {
     arena.on_exhaustion([](std::size_t) { throw std::bad_alloc(); });
     pb::Struct message = *wirespan::decode<pb::Struct>(bytes);
     try {
-      message.fields.edit(arena, "the key");
+      message.fields.edit(arena, "the key", [](auto&) {});
     } catch (const std::bad_alloc&) {
       ++thrown;
     }

@@ -16,6 +16,33 @@ void check_same(const All& ours, const Theirs& theirs) {
   CHECK(ours == wirespan::from_proto<All>(theirs).value());
 }
 
+TEST_CASE("fields with presence compare, add and convert as they do in a lazy struct") {
+  All ours{.str = std::optional<std::string>("a")};
+  Theirs theirs;
+  ours.str += "b";
+  theirs.set_str("ab");
+  ours.d_str += '!';
+  theirs.mutable_d_str()->push_back('!');
+  ours.pick.o_i32 = std::optional(4);
+  ours.pick.o_i32 *= 2;
+  ours.pick.o_str = std::optional<std::string>();
+  theirs.set_o_i32(8);
+  check_same(ours, theirs);
+  CHECK(ours.str == "ab");
+  CHECK(ours.pick.o_i32 > 7);
+
+  const std::optional<std::int64_t> number = ours.pick.o_i32;
+  CHECK(number.value_or(0) == 8);
+  std::optional<std::string> text = ours.str;
+  CHECK(text.value_or("") == "ab");
+  ours.pick.o_str = text;
+  ours.pick.o_str += "c";
+  CHECK(ours.pick.o_str == "abc");
+  ours.str = std::nullopt;
+  text = ours.str;
+  CHECK_FALSE(text.has_value());
+}
+
 TEST_CASE("elements are swapped and sorted in place") {
   All ours{.r_i32 = {1, 2, 3}, .r_leaf = {{.a = 2}, {.a = 3}, {.a = 1}}};
   Theirs theirs;

@@ -68,5 +68,14 @@ void mistakes(Value& value, const google::protobuf::wire::Struct& lazy) {
   static_cast<void>(wirespan::assign(value.kind.list_value.edit(), lazy));
   // says: Call it to read it, m.kind.a().b
   value.kind.list_value->values.clear();
+  // says: Call it to read it, m.kind.a(), or ask has_value()
+  const double number = value.kind.number_value;
+  // says: not m.kind.a.value()
+  value.kind.number_value.value();
+  wirespan::MutableText<> name;
+  // says: Call it to read it, m.text(), or ask has_value()
+  const std::string text = name;
+  // says: not *m.text
+  *name;
 }
 #endif

@@ -64,8 +64,8 @@ wirespan::Result<std::string> forward_request(wirespan::Bytes received, std::int
   if (!request) return request.error();
 
   wirespan::Arena arena;
-  request->server_locality.edit(arena).numa_node = numa_node;
-  request->client_locality.edit(arena).links = {};
+  request->server_locality.edit(arena, [&](auto& locality) { locality.numa_node = numa_node; });
+  request->client_locality.edit(arena, [](auto& locality) { locality.links = {}; });
   return wirespan::encode_to<std::string>(*request);
 }
 // [/proxy]
@@ -124,13 +124,14 @@ struct TemporaryFile {
 std::string graph_with(std::string_view name, tf::TensorProto tensor, std::int64_t rows) {
   wirespan::Arena arena;
   tensor.dtype = tf::DataType::DT_FLOAT;
-  tensor.tensor_shape.edit(arena).dim =
-      arena.array<tf::TensorShapeProto::Dim>({{.size = rows}, {.size = 2}});
+  tensor.tensor_shape.edit(arena, [&](auto& shape) {
+    shape.dim = arena.array<tf::TensorShapeProto::Dim>({{.size = rows}, {.size = 2}});
+  });
   tf::GraphDef graph;
   graph.node.push_back(arena, {.name = name, .op = "Identity"});
-  graph.node.push_back(arena, {.name = name, .op = "Const"})
-      .attr.edit(arena, "value")
-      .value.tensor = &tensor;
+  tf::NodeDef constant{.name = name, .op = "Const"};
+  constant.attr.push_back(arena, {"value", {.value = {.tensor = &tensor}}});
+  graph.node.push_back(arena, constant);
   return *wirespan::encode_to<std::string>(graph);
 }
 
@@ -155,9 +156,12 @@ TEST_CASE("the model reader finds a constant's floats in either form") {
 TEST_CASE("the proxy changes one nested field, and leaves no byte of the one it removes") {
   wirespan::Arena arena;
   tf::RecvTensorRequest request{.step_id = 7};
-  request.client_locality.edit(arena).links.edit(arena).link.push_back(arena, {.type = "secret"});
-  request.client_locality.edit(arena).bus_id = 1;
-  request.server_locality.edit(arena).bus_id = 2;
+  request.client_locality.edit(arena, [&](auto& locality) {
+    locality.links.edit(arena,
+                        [&](auto& links) { links.link.push_back(arena, {.type = "secret"}); });
+    locality.bus_id = 1;
+  });
+  request.server_locality.edit(arena, [](auto& locality) { locality.bus_id = 2; });
   const std::string once = *wirespan::encode_to<std::string>(request);
   const std::string unknown = support::from_hex("a03801");
   const std::string received = once + unknown + once;  // Each sub-message comes in two pieces.

@@ -1,5 +1,9 @@
 # Compiles SOURCE with its mistakes, and expects the compiler to print each `// says: ...` text.
-execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -DMISTAKES -I${INCLUDE} ${SOURCE}
+execute_process(COMMAND ${COMPILER} --version OUTPUT_VARIABLE version)
+if(version MATCHES clang)
+  set(all_errors -ferror-limit=0)
+endif()
+execute_process(COMMAND ${COMPILER} ${all_errors} -std=c++20 -fsyntax-only -DMISTAKES -I${INCLUDE} ${SOURCE}
   RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
 file(STRINGS ${SOURCE} expectations REGEX "^ *// says: ")
 if(status EQUAL 0 OR NOT expectations)

@@ -35,7 +35,10 @@ inline void mark_for_asan(const void* memory, std::size_t size, bool usable) {
 }
 #endif
 
+class OpenEdit;
 class Scratch;
+template <class T, class ElementIterator>
+class Sequence;
 
 }
 
@@ -94,6 +97,7 @@ class Arena {
     }
     if (state_.first != nullptr) enter(state_.first);
     state_.note = nullptr;
+    state_.innermost_edit = nullptr;  // A handler that jumped may have left one.
   }
 
   /// Uninitialised memory for `count` objects of `size` bytes, aligned to 8.
@@ -131,14 +135,13 @@ class Arena {
     return new (allocate(1, sizeof(M))) M(message);
   }
 
-  /// A lasting array, for a repeated field.
+  /// A lasting array, for a repeated field. Elements that are text are copied too.
   template <detail::Plain T>
   [[nodiscard]] std::span<T> array(std::initializer_list<T> values) {
     return array<T, std::initializer_list<T>&>(values);
   }
 
-  /// The same from any range, converted to `T` if that is given. Where the range owns its text, as
-  /// one of `std::string` does, the text is copied too.
+  /// The same from any range, converted to `T` if that is given.
   template <class T = void, std::ranges::forward_range R>
   [[nodiscard]] auto array(R&& values) {
     using Source = std::ranges::range_value_t<R>;
@@ -156,13 +159,13 @@ class Arena {
     return std::span<Element>(first, count);
   }
 
-  /// Lasting entries, for a map.
+  /// Lasting entries, for a map. Keys and values that are text are copied too.
   template <class K, class V>
   [[nodiscard]] std::span<Entry<K, V>> map(std::initializer_list<Entry<K, V>> entries) {
     return array(entries);
   }
 
-  /// The same from a range of pairs, such as a `std::map`. Text that it owns is copied too.
+  /// The same from a range of pairs, such as a `std::map`.
   template <class K, class V, std::ranges::forward_range R>
   [[nodiscard]] std::span<Entry<K, V>> map(R&& pairs) {
     const auto capacity = static_cast<std::size_t>(std::ranges::distance(pairs));
@@ -178,11 +181,17 @@ class Arena {
  private:
   friend struct detail::Access;
   friend class detail::Scratch;
+  template <class, class>
+  friend class detail::Sequence;
 
+  /// The value as an `Element`, with its text copied. What a message refers to is not copied.
   template <class Element, class Source>
   Element lasting(const Source& value) {
-    if constexpr (detail::Text<Element> && !detail::Lasting<Source>) {
+    if constexpr (detail::Text<Element>) {
       return Element(copy(value));
+    } else if constexpr (detail::is_entry<Element>) {
+      return {lasting<decltype(Element::key)>(value.key),
+              lasting<decltype(Element::value)>(value.value)};
     } else {
       return static_cast<Element>(value);
     }
@@ -208,6 +217,7 @@ class Arena {
     Block* first = nullptr;
     Block* current = nullptr;
     void* note = nullptr;  ///< In the arena, for `OpenRuns`.
+    detail::OpenEdit* innermost_edit = nullptr;
   };
 
   static void* heap_allocate(void*, std::size_t size) { return operator new(size, std::nothrow); }

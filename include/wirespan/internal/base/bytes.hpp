@@ -32,6 +32,15 @@ template <class R>
 concept ByteBuffer = ByteRange<R> && Lasting<R> &&
                      !std::is_const_v<std::remove_reference_t<std::ranges::range_reference_t<R>>>;
 
+/// Not constexpr, so that to reach it is a compile error, which prints this line.
+inline void not_a_literal() {}  // Say how much of the array is data: Bytes(array, size).
+
+/// What a literal spells, with the NULs inside it.
+template <std::size_t N>
+constexpr std::string_view without_last_nul(const char (&literal)[N]) {
+  return {literal, literal[N - 1] == 0 ? N - 1 : N};
+}
+
 template <ByteRange R>
 std::span<Byte> writable(R& buffer) {
   return {reinterpret_cast<Byte*>(std::ranges::data(buffer)), std::ranges::size(buffer)};
@@ -101,9 +110,16 @@ class Bytes {
   }
 
   /// A string literal, with the NULs inside it and without the one at its end. Any other array of
-  /// `const char` loses a last zero too: use `Bytes(array, size)` for binary data.
+  /// `char` does not compile, as a zero at its end may be data: write `Bytes(array, size)`.
   template <std::size_t N>
-  constexpr Bytes(const char (&literal)[N]) : text_(literal, literal[N - 1] == 0 ? N - 1 : N) {}
+  consteval Bytes(const char (&literal)[N])  // For another array, write Bytes(array, size).
+      : text_(detail::without_last_nul(literal)) {
+#if defined(__GNUC__) || defined(__clang__)
+    // Of all pointers, only one to a literal is a constant in this sense.
+    const char* const first = literal;
+    if (!__builtin_constant_p(first)) detail::not_a_literal();  // Write Bytes(array, size).
+#endif
+  }
   template <std::size_t N>
   Bytes(char (&buffer)[N]) = delete;  // Say how much of it: Bytes(buffer, size).
 
@@ -138,6 +154,11 @@ class Bytes {
 
   friend constexpr bool operator==(Bytes a, Bytes b) { return a.text_ == b.text_; }
   friend constexpr auto operator<=>(Bytes a, Bytes b) { return a.text_ <=> b.text_; }
+  /// For a literal that a test framework has passed on by reference.
+  template <std::size_t N>
+  friend constexpr bool operator==(const Bytes& a, const char (&literal)[N]) {
+    return a.text_ == detail::without_last_nul(literal);
+  }
   /// Compares with any container of bytes, a temporary too.
   template <class R>
     requires(!std::same_as<R, Bytes> && detail::ByteSource<const R&>)
@@ -153,6 +174,20 @@ class Bytes {
 };
 
 namespace detail {
+
+/// A parameter for bytes that are needed only during the call: whatever `Bytes` takes, and a
+/// temporary too. It is no template, since a literal that is passed on looks like any other array.
+struct BytesArgument : std::string_view {
+  template <class Source>
+    requires std::convertible_to<Source&, Bytes> &&
+             (!std::is_array_v<std::remove_reference_t<Source>> || ByteSource<Source>)
+  BytesArgument(Source&& source) : std::string_view(Bytes(source)) {}
+  template <std::size_t N>
+  consteval BytesArgument(const char (&literal)[N]) : std::string_view(Bytes(literal)) {}
+  template <std::size_t N>
+  BytesArgument(char (&buffer)[N]) = delete;  // Say how much of it: Bytes(buffer, size).
+  BytesArgument(const void* first, std::size_t count) : std::string_view(Bytes(first, count)) {}
+};
 
 template <class T>
 concept Text = std::same_as<T, String> || std::same_as<T, Bytes>;

@@ -14,7 +14,7 @@ struct Entry {
   K key{};
   V value{};
 
-  /// For a `std::map` and its like. Copy from `Map::index`, which has each key once.
+  /// For a `std::map` and its like.
   template <std::constructible_from<const K&> First, std::constructible_from<const V&> Second>
     requires(!std::is_reference_v<First> && !std::is_reference_v<Second> &&
              requires(K k, V v) { First{k}, Second{v}; })  // Braces refuse to narrow.
@@ -22,5 +22,14 @@ struct Entry {
     return {First(key), Second(value)};
   }
 };
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_entry = false;
+template <class K, class V>
+inline constexpr bool is_entry<Entry<K, V>> = true;
+
+}
 
 }

@@ -50,6 +50,10 @@ class Holder {
     requires std::is_same_v<T, bool>
   = delete;
 
+  template <std::same_as<T> Same>
+    requires(!std::is_same_v<T, bool>)
+  operator Same() const = delete;  // Test the result, and then take its value: *r, or r.value().
+
   constexpr T& operator*() & { return require_value(), value_; }
   constexpr const T& operator*() const& { return require_value(), value_; }
   constexpr T operator*() && { return require_value(), std::move(value_); }

@@ -2,6 +2,7 @@
 // bits. The operators take any two types and are then constrained, so a user's own is chosen first.
 #pragma once
 
+#include "habits.hpp"
 #include "map.hpp"
 #include "operators.hpp"
 
@@ -20,24 +21,8 @@ bool same_field_value(const T& a, const T& b) {
   }
 }
 
-/// Specialised for the members that may be absent: what they hold.
-template <class Member>
-struct Presence {};
-template <class T, Constant Default>
-struct Presence<Optional<T, Default>> {
-  using Value = T;
-};
-template <class M>
-struct Presence<Lazy<M>> {
-  using Value = M;
-};
-template <auto Case, class T, Constant Default>
-struct Presence<Alternative<Case, T, Default>> {
-  using Value = typename MemberTraits<Alternative<Case, T, Default>>::Value;
-};
-
 template <class A, class B>
-concept LikeOptionals = std::same_as<typename Presence<A>::Value, typename Presence<B>::Value>;
+concept LikeOptionals = std::same_as<HeldBy<A>, HeldBy<B>>;
 
 template <class Member>
 inline constexpr bool is_repeated = false;

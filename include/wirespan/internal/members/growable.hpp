@@ -6,12 +6,15 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
+class KeyTable;
+
 /// Stands before the elements. `used` is the high-water mark over all copies of the view, so that
 /// no copy can append over what another has appended.
 struct alignas(8) ArrayHeader {
   const void* arena;  ///< See `identity_of`.
   std::uint32_t used;
   std::uint32_t capacity;
+  KeyTable* keys = nullptr;  ///< Of a map, once it has been asked for.
 };
 
 /// The same after the arena has been moved, unlike its address.
@@ -31,11 +34,15 @@ inline View make_growable(Arena& arena, std::size_t capacity, std::size_t stride
   return View::of_objects(header + 1, 0, View::growable);
 }
 
-inline bool can_append(View view, const Arena& arena) {
+/// Whether the view is of a growable array in this arena, and has all that was appended to it.
+inline bool ends_its_array(View view, const Arena& arena) {
   if (!view.is(View::growable)) return false;
   const ArrayHeader& header = header_of(view);
-  return header.arena == identity_of(arena) && header.used == view.size &&
-         header.used != header.capacity;
+  return header.arena == identity_of(arena) && header.used == view.size;
+}
+
+inline bool can_append(View view, const Arena& arena) {
+  return ends_its_array(view, arena) && view.size != header_of(view).capacity;
 }
 
 /// Adds one uninitialised element to a view of objects, moving them first if need be.

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "repeated.hpp"
-#include "singular.hpp"
+#include "superseded.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -45,6 +45,25 @@ struct EntryReader {
   }
 };
 
+template <class K, class V, Rule KeyRules, Rule ValueRules>
+inline constexpr KeyFormat key_format{
+    Coding<K, KeyRules>::type, Coding<K, KeyRules>::wire_type, sizeof(Entry<K, V>),
+    has_rule(ValueRules, Rule::closed) ? &EntryReader<K, V, KeyRules, ValueRules>::admits
+                                       : nullptr};
+
+/// Names the keys' format without needing `V`, which is incomplete where a map is declared.
+template <class K, class V, Rule KeyRules, Rule ValueRules>
+struct KeysOf {
+  static const KeyFormat& format() { return key_format<K, V, KeyRules, ValueRules>; }
+};
+
+template <class K, class V, Rule KeyRules, Rule ValueRules>
+using WrittenIterator = Iterator<RecordSource<EntryReader<K, V, KeyRules, ValueRules>>>;
+
+template <class K, class V, Rule KeyRules, Rule ValueRules>
+using MapSequence = Sequence<Entry<K, V>, LastEntries<WrittenIterator<K, V, KeyRules, ValueRules>,
+                                                      KeysOf<K, V, KeyRules, ValueRules>>>;
+
 /// A key to look for, which need not outlive the call.
 template <class K>
 using Lookup = std::conditional_t<std::same_as<K, String>, std::string_view, K>;
@@ -71,16 +90,16 @@ class MapIndex : public std::span<const Entry<K, V>> {
       : std::span<const Entry<K, V>>(first, count) {}
 };
 
-/// A map: records of a decoded input, or an array of entries. It borrows. Iteration and `size`
-/// give the entries as written, also those that a later one supersedes; everything else sees only
-/// the last entry for each key.
+/// A map: records of a decoded input, or an array of entries. It borrows. It is a forward range
+/// that gives each key once, with its last value, in the order in which those were written.
+///
+/// `begin` first passes over the keys. That needs no memory if they are in order, and only the
+/// stack for up to 4,096 others. Beyond that it takes n log n time, and scratch from the heap.
 template <class K, class V, Rule KeyRules = Rule::none, Rule ValueRules = Rule::none>
-class Map
-    : public detail::Sequence<
-          Entry<K, V>,
-          detail::Iterator<detail::RecordSource<detail::EntryReader<K, V, KeyRules, ValueRules>>>> {
+class Map : public detail::MapSequence<K, V, KeyRules, ValueRules> {
   using Reader = detail::EntryReader<K, V, KeyRules, ValueRules>;
-  using Base = detail::Sequence<Entry<K, V>, detail::Iterator<detail::RecordSource<Reader>>>;
+  using Base = detail::MapSequence<K, V, KeyRules, ValueRules>;
+  using Written = detail::WrittenIterator<K, V, KeyRules, ValueRules>;
 
  public:
   constexpr Map() = default;
@@ -94,8 +113,16 @@ class Map
     requires(!detail::Lasting<R>)
   Map(R&& temporary) = delete;  // Would dangle: name the array, or use arena.map(entries).
 
-  /// Takes linear time on a decoded field.
-  [[nodiscard]] std::size_t size() const { return this->count(); }
+  /// The number of keys. It costs as much as to iterate.
+  [[nodiscard]] std::size_t size() const {
+    return static_cast<std::size_t>(std::distance(this->begin(), this->end()));
+  }
+
+  /// A forward range of all entries, also those that a later one supersedes. It borrows what the
+  /// map does, and needs neither a pass over the keys nor memory.
+  [[nodiscard]] detail::WrittenEntries<Written> as_written() const {
+    return detail::WrittenEntries<Written>(Written(this->view_));
+  }
 
   /// The value for `key`, if there is one. Takes linear time: see `index`.
   Maybe<V> find(detail::Lookup<K> key) const {
@@ -124,7 +151,7 @@ class Map
   /// Reads the entries into the arena, one level deep, and sorts them.
   [[nodiscard]] MapIndex<K, V> index(Arena& arena) const {
     using Element = Entry<K, V>;
-    const std::span<const Element> written = arena.array(*this);
+    const std::span<const Element> written = written_array(arena);
     auto* const order = static_cast<const Element**>(arena.allocate(written.size(), sizeof(void*)));
     for (std::size_t i = 0; i < written.size(); ++i) order[i] = &written[i];
     std::sort(order, order + written.size(), [](const Element* a, const Element* b) {
@@ -138,30 +165,73 @@ class Map
     return {sorted, kept};
   }
 
-  /// The value for `key`, inserted if need be, to be assigned or changed. It is valid until the
-  /// next edit of this field. The key is copied into the arena. Takes linear time: `push_back` adds
-  /// a new key in constant time.
-  V& edit(Arena& arena, detail::Lookup<K> key) & {
-    const Maybe<V> old = find(key);
-    Map edited = *this;  // So that running out of memory midway changes nothing.
-    if (old.has_value()) edited.erase(arena, key);
-    if constexpr (std::same_as<K, String>) key = arena.copy(key);
-    V& value = edited.push_back(arena, {key, old.value_or({})}).value;
-    *this = edited;
-    return value;
+  /// Calls `change` with the value for `key`, inserted if need be, which is for use during that
+  /// call. A new key is copied into the arena, in amortised constant time. For a key that is there
+  /// the entries are copied, so use `edit_all` to change many. An edit of this key from within
+  /// `change` reaches the same object.
+  template <class Change>
+  void edit(Arena& arena, detail::Lookup<K> key, Change&& change) & {
+    using detail::OpenEdit;
+    const auto has_key = [key](const Entry<K, V>& entry) { return entry.key == key; };
+    if (auto* const open =
+            OpenEdit::find<Entry<K, V>>(arena, this, OpenEdit::Part::entry, has_key)) {
+      if (contains(key)) return detail::apply_change(change, open->value);
+      OpenEdit::detach(arena, open);
+    }
+    Entry<K, V>& entry = own_entry(arena, key);
+    const void* const entries = this->view_.data;
+    const OpenEdit open(arena, this, OpenEdit::Part::entry, &entry);
+    detail::apply_change(change, entry.value);
+    // An edit of another key from within has moved the entries, and left this one behind.
+    if (this->view_.data != entries && !open.is_detached() && contains(entry.key))
+      own_entry(arena, entry.key).value = entry.value;
   }
+  void edit(Arena&, detail::Lookup<K>) =  // Edits are scoped: edit(arena, key, [](auto& value) {}).
+      delete;
 
-  /// Copies the entries into the arena as `index` does, and returns the copies, to be changed. They
-  /// are valid until the next edit of this field.
-  std::span<Entry<K, V>> edit_all(Arena& arena) & {
-    const MapIndex<K, V> entries = index(arena);
-    this->view_ = detail::View::of_objects(entries.data(), entries.size());
-    return this->own_elements();
+  /// Copies the entries into the arena as `index` does, and calls `change` with a
+  /// `std::span<Entry<K, V>>` of the copies, as `Repeated::edit` does.
+  template <class Change>
+  void edit_all(Arena& arena, Change&& change) & {
+    this->edit_elements(arena, change, [&] {
+      const MapIndex<K, V> entries = index(arena);
+      return detail::View::of_objects(entries.data(), entries.size());
+    });
   }
+  void edit_all(Arena&) = delete;  // Edits are scoped: edit_all(arena, [](auto& entries) { ... }).
 
   /// Removes every entry for `key`, by copying the others into the arena. False if there was none.
   bool erase(Arena& arena, detail::Lookup<K> key) & {
     return this->erase_if(arena, [key](const Entry<K, V>& entry) { return entry.key == key; }) != 0;
+  }
+
+ private:
+  std::span<const Entry<K, V>> written_array(Arena& arena) const {
+    const detail::View view = this->view_;
+    if (!view.is_wire()) return {static_cast<const Entry<K, V>*>(view.data), view.size};
+    const std::size_t capacity = as_written().size();
+    auto* const first = static_cast<Entry<K, V>*>(arena.allocate(capacity, sizeof(Entry<K, V>)));
+    std::size_t size = 0;
+    for (Written at(view); at != Written() && size < capacity; ++at)
+      new (first + size++) Entry<K, V>(*at);
+    return {first, size};
+  }
+
+  /// The entry for `key`, inserted if need be, where no other copy of the struct sees it.
+  Entry<K, V>& own_entry(Arena& arena, detail::Lookup<K> key) {
+    const detail::KeyFormat& format = detail::key_format<K, V, KeyRules, ValueRules>;
+    const K wanted = key;
+    const auto sought = detail::MapKey::of_entry(format.type, &wanted);
+    if (!detail::KeyTable::shows_distinct(this->view_, format, arena, &sought) && contains(key)) {
+      if (this->open_elements(arena) == nullptr)
+        this->view_ = this->unpack(arena, [](const Entry<K, V>&) { return true; });
+      const std::span<Entry<K, V>> entries = this->own_elements();
+      for (std::size_t i = entries.size(); i-- != 0;) {
+        if (entries[i].key == key) return entries[i];
+      }
+    }
+    this->push_back(arena, {wanted, {}});
+    return this->own_elements().back();
   }
 };
 

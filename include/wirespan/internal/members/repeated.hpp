@@ -7,6 +7,7 @@
 #include "fixed_numbers.hpp"
 #include "growable.hpp"
 #include "numbers.hpp"
+#include "singular.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -30,11 +31,19 @@ class Sequence {
     return Scalar<T> && view_.is_wire() ? begin() == end() : view_.size == 0;
   }
 
-  /// Appends in amortised constant time. The result is valid until the next edit of this field.
-  /// Other copies of the struct are not affected.
-  T& push_back(Arena& arena, const T& value = {}) & {
-    if (view_.is_wire()) view_ = unpack(arena, [](const T&) { return true; });
-    return *new (append_slot(view_, arena, sizeof(T))) T(value);
+  /// Appends in amortised constant time. Text is copied into the arena; what a message refers to
+  /// stays borrowed. Other copies of the struct are not affected. In a map it does not look for the
+  /// key, so an entry that it supersedes is still encoded: `edit` replaces one.
+  NoReference_FillTheValueFirstOrUseEdit push_back(Arena& arena, const T& value = {}) & {
+    const T kept = arena.lasting<T>(value);
+    View grown = view_.is_wire() ? unpack(arena, [](const T&) { return true; }) : view_;
+    new (append_slot(grown, arena, sizeof(T))) T(kept);
+    replace(arena, grown);
+    return {};
+  }
+  template <Fleeting<T> Source>
+  NoReference_FillTheValueFirstOrUseEdit push_back(Arena& arena, Source&& temporary) & {
+    return push_back(arena, T(temporary));
   }
 
   void push_back(const T& value) = delete;      // It needs memory: push_back(arena, value).
@@ -45,7 +54,7 @@ class Sequence {
   /// Makes room for `capacity` elements, so that `push_back` copies nothing until then.
   void reserve(Arena& arena, std::size_t capacity) & {
     if (can_append(view_, arena) && header_of(view_).capacity >= capacity) return;
-    view_ = unpack(arena, [](const T&) { return true; }, capacity);
+    replace(arena, unpack(arena, [](const T&) { return true; }, capacity));
   }
 
   /// Removes the elements for which `condition` holds, by copying the others into the arena.
@@ -53,7 +62,12 @@ class Sequence {
   template <std::predicate<const T&> Condition>
   std::size_t erase_if(Arena& arena, Condition condition) & {
     std::size_t erased = 0;
-    view_ = unpack(arena, [&](const T& value) { return !condition(value) || (++erased, false); });
+    const auto keep = [&](const T& value) {
+      if (!condition(value)) return true;
+      ++erased;
+      return false;
+    };
+    replace(arena, unpack(arena, keep));
     return erased;
   }
 
@@ -81,6 +95,32 @@ class Sequence {
   /// Only for elements that this object has just copied.
   std::span<T> own_elements() {
     return {static_cast<T*>(const_cast<void*>(view_.data)), view_.size};
+  }
+
+  /// The span of an edit of all elements that is under way, or null.
+  std::span<T>* open_elements(Arena& arena) const {
+    return OpenEdit::find<std::span<T>>(
+        arena, this, OpenEdit::Part::elements,
+        [this](std::span<T> elements) { return elements.data() == view_.data; });
+  }
+
+  /// Takes other elements. The span of an edit that is under way follows, as a vector would.
+  void replace(Arena& arena, View elements) {
+    std::span<T>* const open = open_elements(arena);
+    view_ = elements;
+    if (open != nullptr) *open = own_elements();
+  }
+
+  /// Calls `change` with the span of the elements, which `copy` copies unless they are open.
+  void edit_elements(Arena& arena, auto& change, std::invocable auto copy) {
+    if (std::span<T>* const open = open_elements(arena)) {
+      change(*open);
+      return;
+    }
+    view_ = copy();
+    std::span<T> elements = own_elements();
+    const OpenEdit open(arena, this, OpenEdit::Part::elements, &elements);
+    change(elements);
   }
 
   View view_;
@@ -167,21 +207,29 @@ class Repeated : public detail::Sequence<T, detail::IteratorFor<T, Rules>> {
     return {static_cast<const T*>(view.data), view.size};
   }
 
-  /// Copies the elements into the arena, one level deep, and returns the copies.
-  std::span<T> edit(Arena& arena) & {
-    this->view_ = copy_into(arena);
-    return this->own_elements();
+  /// Copies the elements into the arena, one level deep, and calls `change` with a `std::span<T>`
+  /// of the copies, which is for use during that call. It takes linear time and memory, so put a
+  /// loop inside it. An edit of this field from within `change` reaches the same span, and copies
+  /// nothing.
+  template <class Change>
+  void edit(Arena& arena, Change&& change) & {
+    this->edit_elements(arena, change, [&] { return copy_into(arena); });
   }
+  void edit(Arena&) = delete;  // Edits are scoped: m.list.edit(arena, [](auto& elements) { ... }).
 
   /// Puts `value` before element `index`, or last if there is none, by copying the elements into
-  /// the arena. The result is valid until the next edit of this field.
-  T& insert(Arena& arena, std::size_t index, const T& value = {}) & {
-    this->view_ = copy_into(arena);
+  /// the arena. Text is copied too.
+  detail::NoReference_FillTheValueFirstOrUseEdit insert(Arena& arena, std::size_t index,
+                                                        const T& value = {}) & {
+    this->replace(arena, copy_into(arena));
     this->push_back(arena, value);
     const std::span<T> all = this->own_elements();
-    T* const place = &all[(std::min)(index, all.size() - 1)];
-    std::rotate(place, &all.back(), all.data() + all.size());
-    return *place;
+    std::rotate(&all[(std::min)(index, all.size() - 1)], &all.back(), all.data() + all.size());
+    return {};
+  }
+  template <detail::Fleeting<T> Source>
+  auto insert(Arena& arena, std::size_t index, Source&& temporary) & {
+    return insert(arena, index, T(temporary));
   }
 
   /// Removes the last element. False if there is none. A decoded field is first read into the
@@ -189,8 +237,9 @@ class Repeated : public detail::Sequence<T, detail::IteratorFor<T, Rules>> {
   /// one.
   bool pop_back(Arena& arena) & {
     if (this->empty()) return false;
-    if (this->view_.is_wire()) this->view_ = copy_into(arena);
-    if (this->view_.size != 0) --this->view_.size;
+    detail::View rest = this->view_.is_wire() ? copy_into(arena) : this->view_;
+    if (rest.size != 0) --rest.size;
+    this->replace(arena, rest);
     return true;
   }
 

@@ -79,7 +79,8 @@ inline Maybe<std::int32_t> edition_of(const File& file) {
   if (file.syntax.empty() || file.syntax == "proto2") return edition_proto2;
   if (file.syntax == "proto3") return edition_proto3;
   const bool known = file.edition > edition_proto3 && file.edition <= newest_edition;
-  return file.syntax == "editions" && known ? file.edition : Maybe<std::int32_t>();
+  if (file.syntax == "editions" && known) return file.edition;
+  return {};
 }
 
 /// The features in force at one place. protoc sends only those that a schema spells out. Each can

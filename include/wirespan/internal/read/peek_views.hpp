@@ -52,9 +52,19 @@ struct MakePeekEntry {
 };
 
 template <class Make>
+using PeekIterator = Iterator<PeekSource<Make>>;
+
+template <class K, class V, Rule KeyRules>
+using PeekEntryIterator = PeekIterator<MakePeekEntry<K, V, WireEntry<K, V, KeyRules, Rule::none>>>;
+
+template <class K, class V, Rule KeyRules>
+using PeekMapIterator =
+    LastEntries<PeekEntryIterator<K, V, KeyRules>, KeysOf<K, V, KeyRules, Rule::none>>;
+
+template <class ElementIterator>
 class PeekRange {
  public:
-  using iterator = Iterator<PeekSource<Make>>;
+  using iterator = ElementIterator;
   using value_type = typename iterator::value_type;
 
   PeekRange() = default;
@@ -70,7 +80,7 @@ class PeekRange {
     return static_cast<std::size_t>(std::distance(begin(), end()));
   }
 
- private:
+ protected:
   Unchecked field_;
 };
 

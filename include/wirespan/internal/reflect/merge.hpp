@@ -60,9 +60,11 @@ class Merger {
   WIRESPAN_NOINLINE void merge_elements(MutableInstance target, Instance from,
                                         const FieldDescriptor& field) {
     View view = from.view(field);
-    if (target.view(field).size != 0) {
+    const bool is_map = field.shape == Shape::map;
+    if (target.view(field).size != 0 || (is_map && may_repeat_keys(view, key_format_of(field)))) {
       view = unpacked(target, field, arena_);
       append_all(view, field, from.view(field), arena_);
+      if (is_map) view = without_superseded(view, key_format_of(field), arena_);
     }
     target.set_view(field, view);
   }

@@ -1,11 +1,12 @@
 // Growing and opening any message through its descriptor: the untyped twins of the edits.
 #pragma once
 
+#include "../members/superseded.hpp"
 #include "../read/cursors.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// `Lazy::edit`: makes a singular sub-message present, as a fresh copy of its top level.
+/// Makes a singular sub-message present, as a fresh copy of its top level.
 inline MutableInstance edit_child(MutableInstance parent, const FieldDescriptor& field,
                                   Arena& arena) {
   const MutableInstance child = make_instance(*field.message(), arena, parent.get(field).message);
@@ -58,7 +59,27 @@ inline View unpacked(Instance message, const FieldDescriptor& field, Arena& aren
   return objects;
 }
 
-/// `Repeated::push_back`. The slot is valid until the next edit of this field.
+inline KeyFormat key_format_of(const FieldDescriptor& map) {
+  const EntryLayout layout(map);
+  return {layout.key.type, layout.key.wire_type, layout.stride};
+}
+
+/// An array of entries without those that later ones supersede. It is copied if there are any.
+inline View without_superseded(View entries, const KeyFormat& format, Arena& arena) {
+  if (KeyTable::shows_distinct(entries, format, arena)) return entries;
+  Superseded superseded;
+  superseded.examine(entries, format);
+  if (superseded.is_empty()) return entries;
+  View kept = make_growable(arena, entries.size, format.stride);
+  for (std::size_t i = 0; i < entries.size; ++i) {
+    if (superseded.next()) continue;
+    std::memcpy(append_slot(kept, arena, format.stride), entries.begin() + i * format.stride,
+                format.stride);
+  }
+  return kept;
+}
+
+/// `Repeated::push_back`, but it borrows text. The slot is valid until the next edit of this field.
 inline Byte* push_element(MutableInstance message, const FieldDescriptor& field, const Datum& value,
                           Arena& arena) {
   View view = unpacked(message, field, arena);
@@ -67,7 +88,8 @@ inline Byte* push_element(MutableInstance message, const FieldDescriptor& field,
   return slot;
 }
 
-/// `Map::push_back`. The value's slot is valid until the next edit of this field.
+/// `Map::push_back`, but it borrows text. The value's slot is valid until the next edit of this
+/// field.
 inline Byte* push_entry(MutableInstance message, const FieldDescriptor& map, const EntryData& entry,
                         Arena& arena) {
   View view = unpacked(message, map, arena);

@@ -287,6 +287,12 @@ class MutableAlternative : public detail::OneofMember {
   MutableAlternative(Source&& text) {
     held().template set<T>(number, std::forward<Source>(text));
   }
+  MutableAlternative(std::nullopt_t) noexcept {}
+  template <class U>
+    requires(is_text ? detail::TextSource<U> : detail::Scalar<T> && std::convertible_to<U, T>)
+  MutableAlternative(std::optional<U> value) {
+    if (value.has_value()) held().template set<T>(number, *std::move(value));
+  }
   MutableAlternative(const MutableAlternative&) = delete;  // Copy the value: m.kind.a().
 
   MutableAlternative& operator=(const MutableAlternative& other) {
@@ -339,6 +345,11 @@ class MutableAlternative : public detail::OneofMember {
   [[nodiscard]] T value_or(std::conditional_t<is_text, std::string_view, const T&> fallback) const {
     return has_value() ? (*this)() : T(fallback);
   }
+  template <detail::Receives<T> U>
+    requires(detail::Scalar<T> || is_text)
+  operator std::optional<U>() const {
+    return has_value() ? std::optional<U>(U{(*this)()}) : std::nullopt;
+  }
   // clang-format off
   T operator()() && requires(!detail::Scalar<T>) {
     return has_value() ? T(std::move(edit())) : T(std::as_const(*this)());
@@ -356,9 +367,9 @@ class MutableAlternative : public detail::OneofMember {
     return const_cast<T&>(held().template get<T>());
   }
   const T* operator->() const = delete;  // Call it to read it, m.kind.a().b, or use edit().
-  template <std::convertible_to<T> Source>
-  bool operator==(const Source& value) const =  // Call it to read it: m.kind.a() == value.
-      delete;
+  operator T() const = delete;           // Call it to read it, m.kind.a(), or ask has_value().
+  void operator*() const = delete;       // Call it to read it: m.kind.a(), not *m.kind.a.
+  void value() const = delete;           // Call it to read it: m.kind.a(), not m.kind.a.value().
 };
 // clang-format on
 

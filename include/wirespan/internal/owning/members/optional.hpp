@@ -42,6 +42,15 @@ class MutableText {
   MutableText() = default;
   template <detail::TextSource Source>
   MutableText(Source&& text) : slot_{std::string(std::forward<Source>(text)), true} {}
+  MutableText(std::nullopt_t) {}
+  template <detail::TextSource Source>
+  MutableText(std::optional<Source> text)
+      : MutableText(text.has_value() ? MutableText(*std::move(text)) : MutableText()) {}
+
+  template <detail::Receives<std::string> U>
+  operator std::optional<U>() const {
+    return slot_.present ? std::optional<U>(U{slot_.text}) : std::nullopt;
+  }
 
   [[nodiscard]] bool has_value() const { return slot_.present; }
   /// The value, or the schema's default.
@@ -59,8 +68,10 @@ class MutableText {
     slot_.present = true;
     return slot_.text;
   }
-  template <detail::Textual Source>
-  bool operator==(const Source& value) const = delete;  // Call it to read it: m.field() == value.
+
+  operator std::string() const = delete;  // Call it to read it, m.text(), or ask has_value().
+  void operator*() const = delete;        // Call it to read it: m.text(), not *m.text.
+  void value() const = delete;            // Call it to read it: m.text(), not m.text.value().
 
  private:
   detail::TextSlot slot_;
@@ -139,4 +150,14 @@ struct Presence<MutableChild<T>> {
 };
 
 }
+
+/// Appends to what the field reads as, and makes it present.
+template <class Member, class Text>
+  requires std::same_as<detail::HeldBy<Member>, std::string> &&
+           requires(std::string& text, const Text& more) { text += more; }
+Member& operator+=(Member& field, const Text& more) {
+  field.edit() += more;
+  return field;
+}
+
 }
