@@ -75,11 +75,9 @@ Result<void> assign(LazyPart& target, const Part& source, Arena& arena) {
   detail::Lender lender(arena, true);
   lender.member(copy, source);
   if (lender.too_deep) return Error(ErrorCode::too_deep);
-  if constexpr (detail::HasPresence<LazyPart>) {
-    // An absent member of a oneof must leave another that is active.
-    if (!copy.has_value()) return target = {}, Result<void>();
-  }
-  target = copy;
+  // A member of a oneof takes only a temporary, and if that is absent leaves another that is
+  // active.
+  target = static_cast<LazyPart&&>(copy);
   return {};
 }
 

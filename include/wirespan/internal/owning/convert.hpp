@@ -108,7 +108,7 @@ class Keeper {
   void member(Member& to, const LazyMember& from) {
     if (fault != ErrorCode::ok) return;
     if constexpr (OwnedMap<Member>) {
-      for (const auto& entry : from) {
+      for (const auto& entry : from.as_written()) {
         static_assert(require_twins<decltype(entry.key), typename Member::key_type>());
         const auto [place, is_new] = to.try_emplace(owned<typename Member::key_type>(entry.key));
         if (!is_new) place->second = {};
