@@ -24,6 +24,9 @@ template Result<std::size_t> canonical_size(Instance, const EncodeOptions&);
 template Result<std::size_t> encode_canonically(Instance, const EncodeOptions&, const Destination&);
 template bool are_equal(Instance, Instance, Extensions);
 template std::string print_text(Instance, const TextOptions&);
+template Result<void> outcome_of(const MessageDescriptor&, Range, ReadState&, const DecodeOptions&,
+                                 std::uint64_t);
+template Other sort_other(const MessageDescriptor&, Extensions, Range, ReadState&, int);
 template struct ByTable<CompiledOnce>;
 
 }

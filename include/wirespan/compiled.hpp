@@ -28,6 +28,9 @@ extern template Result<std::size_t> encode_canonically(Instance, const EncodeOpt
                                                        const Destination&);
 extern template bool are_equal(Instance, Instance, Extensions);
 extern template std::string print_text(Instance, const TextOptions&);
+extern template Result<void> outcome_of(const MessageDescriptor&, Range, ReadState&,
+                                        const DecodeOptions&, std::uint64_t);
+extern template Other sort_other(const MessageDescriptor&, Extensions, Range, ReadState&, int);
 extern template struct ByTable<CompiledOnce>;
 
 }

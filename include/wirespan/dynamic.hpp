@@ -77,8 +77,7 @@ struct Codec<detail::Instance> {
     detail::Byte* const end = state.buffer.data() + state.buffer.size();
     const detail::Byte* const start =
         detail::put_by_table<detail::BackwardWriter>(*type, object, end, state, depth);
-    const std::size_t size = detail::distance(start, end);
-    return static_cast<detail::Byte*>(std::memmove(state.buffer.data(), start, size)) + size;
+    return detail::move_to_front(state.buffer.data(), {start, end}, state);
   }
 };
 

@@ -5,6 +5,9 @@
 namespace {
 
 using Node = Mutable<p3::All>;
+#if !defined(_GLIBCXX_DEBUG)
+static_assert(std::is_standard_layout_v<Node>);  // So its first member has its address.
+#endif
 
 std::string text_of(char letter) { return std::string(40, letter); }
 

@@ -122,7 +122,10 @@ std::string write_mutable_types(const model::File& file, const TypeGraph& graph)
     write_table(tables, type);
     write_members(tables, type, graph);
   });
-  return declarations.empty() ? "" : absl::StrCat("\n", declarations, structs, tables);
+  return declarations.empty()
+             ? ""
+             : absl::StrCat("\n", declarations, structs, "\nWIRESPAN_OFFSETS_BEGIN", tables,
+                            "WIRESPAN_OFFSETS_END\n");
 }
 
 }  // namespace wirespan::plugin

@@ -76,6 +76,16 @@
 #define WIRESPAN_NO_UNIQUE_ADDRESS
 #endif
 
+// Around offsets into a struct of standard containers, whose layout need not be standard.
+#if defined(__GNUC__) || defined(__clang__)
+#define WIRESPAN_OFFSETS_BEGIN \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Winvalid-offsetof\"")
+#define WIRESPAN_OFFSETS_END _Pragma("GCC diagnostic pop")
+#else
+#define WIRESPAN_OFFSETS_BEGIN
+#define WIRESPAN_OFFSETS_END
+#endif
+
 // Memory in the caller's frame, aligned for any type.
 #if defined(__GNUC__) || defined(__clang__)
 #define WIRESPAN_STACK_MEMORY(size) __builtin_alloca(size)

@@ -70,7 +70,7 @@ inline void append_name(std::string& text, Letters name) {
 }
 
 /// See `Error::path`.
-inline std::string path_of(const ErrorDetails& all) {
+WIRESPAN_COLD inline std::string path_of(const ErrorDetails& all) {
   std::string text;
   for (std::uint32_t i = 0; i < all.step_count && i < ErrorDetails::kept_steps; ++i) {
     const bool gap = i == ErrorDetails::kept_steps / 2 && all.step_count > ErrorDetails::kept_steps;
@@ -116,7 +116,7 @@ class Error {
   [[nodiscard]] std::string path() const { return detail::path_of(details()); }
 
   /// Such as "truncated string at byte 57, in client_locality.links.link[1].type".
-  [[nodiscard]] std::string message() const {
+  [[nodiscard]] WIRESPAN_COLD std::string message() const {
     using detail::ErrorDetails;
     const ErrorDetails all = details();
     std::string text = detail::describe(code_);

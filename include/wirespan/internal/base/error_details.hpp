@@ -229,7 +229,7 @@ class PackedDetails {
 
     void address(const char* constant) { number(std::bit_cast<std::uintptr_t>(constant)); }
 
-    WIRESPAN_NOINLINE void name(const char* text, std::size_t size = std::string_view::npos) {
+    WIRESPAN_COLD void name(const char* text, std::size_t size = std::string_view::npos) {
       put(text != nullptr ? 1 : 0, 1);
       if (text == nullptr) return;
       if (longest_ == by_address) return address(text);

@@ -34,7 +34,7 @@ class Trail {
   }
 
   /// Moves to the next fragment at the same level. After the last, `fragment` is null.
-  void next_fragment() {
+  WIRESPAN_NOINLINE void next_fragment() {
     const Byte* p = fragment.end;
     fragment = {};
     if (p == nullptr) return;
@@ -97,7 +97,7 @@ class RecordCursor {
     }
   }
 
-  bool next(Record& record) {
+  WIRESPAN_NOINLINE bool next(Record& record) {
     for (; trail_.fragment; trail_.next_fragment()) {
       if (!read_record(trail_.fragment.begin, trail_.fragment.end, record)) continue;
       trail_.fragment.begin = record.end;

@@ -69,8 +69,7 @@ inline constexpr const MessageDescriptor& descriptor_of<T> =
     descriptor_of<typename TwinOf<T>::Type>;
 
 template <Job J, OwningMessage T>
-inline constexpr bool is_small<J, T> =
-    is_small<J, typename TwinOf<T>::Type> && is_small<Job::owning, typename TwinOf<T>::Type>;
+inline constexpr bool is_small<J, T> = is_small<J, typename TwinOf<T>::Type>;
 
 template <class T>
 consteval auto twin_value() {

@@ -151,8 +151,8 @@ class MessageLoader {
     auto* const steps = in_.array<ScanStep>(count_steps(fields, count)).data();
     const std::size_t row_count = count_rows(fields, count);
     auto* const rows = in_.array<Row<MessageDescriptor>>(row_count).data();
-    static_cast<ScanTable&>(layout) =
-        make_steps(fields, count, owner == FieldLoader::map_entry, steps);
+    make_scan_table(layout, fields, count, steps,
+                    make_steps(fields, count, owner == FieldLoader::map_entry, steps));
     layout.rows_end = rows + make_lazy_rows(fields, count, layout.size, layout.unknown_fields, rows,
                                             rows + row_count);
     layout.rows = rows;

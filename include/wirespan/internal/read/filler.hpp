@@ -164,16 +164,20 @@ struct ValidatingFiller : Validator<M, below<M>> {
 };
 
 /// g++ clears a struct of over 80 bytes with `rep stos`, which takes longer than reading a small
-/// message. It drops that, for up to 256 bytes, if plain stores cover the struct again.
+/// message. It drops that if the struct's life ends, and plain stores cover it again.
 template <class M>
 WIRESPAN_INLINE void blank_again([[maybe_unused]] M& message) {
 #if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__) && defined(__OPTIMIZE__)
-  if constexpr (sizeof(M) > 80 && sizeof(M) <= 256) {
+  if constexpr (sizeof(M) > 80 && sizeof(M) <= 1024) {
+    struct Unset {
+      Unset() {}  // NOLINT(modernize-use-equals-default): this is what g++ takes for the end.
+      Byte bytes[sizeof(M)];
+    };
     const Byte* from = reinterpret_cast<const Byte*>(&default_instance<M>);
     asm("" : "+r"(from));
-    Byte* const to = reinterpret_cast<Byte*>(&message);
+    Byte* const to = (new (&message) Unset)->bytes;
     constexpr std::size_t last = sizeof(M) - sizeof(Lanes);
-#pragma GCC unroll 16
+#pragma GCC unroll 64
     for (std::size_t at = 0; at < last; at += sizeof(Lanes)) store(to + at, load<Lanes>(from + at));
     store(to + last, load<Lanes>(from + last));
   }

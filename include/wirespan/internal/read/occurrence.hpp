@@ -162,8 +162,9 @@ struct Other {
 };
 
 /// `named` are the extensions that have a handler.
-WIRESPAN_NOINLINE inline Other sort_other(const MessageDescriptor& type, Extensions named,
-                                          Range rest, ReadState& state, int depth) {
+template <class = CompiledOnce>
+WIRESPAN_NOINLINE Other sort_other(const MessageDescriptor& type, Extensions named, Range rest,
+                                   ReadState& state, int depth) {
   Record record{};
   if (read_flat_record(rest.begin, rest.end, record) != ErrorCode::ok) return {};
   const FieldDescriptor* const field = field_for(type, record.tag, named);
@@ -204,9 +205,10 @@ WIRESPAN_COLD inline void find_fault_in_extension(const MessageDescriptor& type,
 }
 
 /// The outcome of a read that has ended early or left a suspicion. `start` is added to offsets.
-WIRESPAN_NOINLINE inline Result<void> outcome_of(const MessageDescriptor& type, Range input,
-                                                 ReadState& state, const DecodeOptions& options,
-                                                 std::uint64_t start) {
+template <class = CompiledOnce>
+WIRESPAN_NOINLINE Result<void> outcome_of(const MessageDescriptor& type, Range input,
+                                          ReadState& state, const DecodeOptions& options,
+                                          std::uint64_t start) {
   if (state.status == ReadState::refused) return state.handler_error;
   Error error;
   if (state.status == ReadState::at_fault) {

@@ -77,8 +77,7 @@ class Walk {
     std::uint64_t words_[size / 64] = {};
   };
 
-  WIRESPAN_NOINLINE bool is_above_suspicion(const MessageDescriptor& type, View view,
-                                            int depth) const {
+  WIRESPAN_COLD bool is_above_suspicion(const MessageDescriptor& type, View view, int depth) const {
     Validation quick{view.limit(), options_.extensions};
     return scan_by_table(type, view.bytes(), quick, depth) == view.end() && !quick.needs_walk;
   }
@@ -126,7 +125,7 @@ class Walk {
            failed_in(field, PathStep::no_index, child);
   }
 
-  WIRESPAN_NOINLINE bool elements(const FieldDescriptor& field, View view, int depth) {
+  WIRESPAN_COLD bool elements(const FieldDescriptor& field, View view, int depth) {
     if (view.size == 0) return true;
     allow_for(view);
     ElementCursor cursor(field, view);
@@ -138,7 +137,7 @@ class Walk {
     return spend(cursor.visits(), view);
   }
 
-  WIRESPAN_NOINLINE bool entries(const FieldDescriptor& map, View view, int depth) {
+  WIRESPAN_COLD bool entries(const FieldDescriptor& map, View view, int depth) {
     if (view.size == 0) return true;
     allow_for(view);
     EntryCursor cursor(map, view);
@@ -163,7 +162,7 @@ class Walk {
     return spend(cursor.visits(), view);
   }
 
-  WIRESPAN_NOINLINE bool is_superseded(const EntryCursor& position, const Datum& key) {
+  WIRESPAN_COLD bool is_superseded(const EntryCursor& position, const Datum& key) {
     EntryCursor rest = position;
     bool found = false;
     for (EntryData later; !found && rest.next(later); found = same_value(later.key, key)) {
@@ -176,7 +175,7 @@ class Walk {
 
   /// The place in the list of the extension that a record belongs to, or past the list. An item of
   /// a MessageSet becomes the record that it stands for.
-  WIRESPAN_NOINLINE std::size_t extension_of(const MessageDescriptor& type, Record& record) const {
+  WIRESPAN_COLD std::size_t extension_of(const MessageDescriptor& type, Record& record) const {
     if (type.message_set && record.tag == message_set_item_tag)
       record = message_set_item(record.payload);
     const ExtensionDescriptor* const found =
@@ -199,12 +198,12 @@ class Walk {
     bool is_item = false;
     bool again = false;
 
-    WIRESPAN_NOINLINE bool advance() { return cursor.next(record); }
+    WIRESPAN_COLD bool advance() { return cursor.next(record); }
   };
 
   /// Takes each record alone, but for the fragments of a sub-message. The items of a MessageSet
   /// cannot be merged in place.
-  WIRESPAN_NOINLINE bool extensions(const MessageDescriptor& type, View unknown, int depth) {
+  WIRESPAN_COLD bool extensions(const MessageDescriptor& type, View unknown, int depth) {
     allow_for(unknown);
     for (ExtensionPass pass; pass.next != options_.extensions.size();) {
       begin_pass(type, unknown, pass);
@@ -225,8 +224,8 @@ class Walk {
   }
 
   /// Notes which extensions come more than once, and the next one present that does not fit a set.
-  WIRESPAN_NOINLINE void begin_pass(const MessageDescriptor& type, View unknown,
-                                    ExtensionPass& pass) const {
+  WIRESPAN_COLD void begin_pass(const MessageDescriptor& type, View unknown,
+                                ExtensionPass& pass) const {
     pass = {
         .first = pass.next, .next = options_.extensions.size(), .cursor = RecordCursor(unknown)};
     ExtensionSet seen;
@@ -243,8 +242,8 @@ class Walk {
   }
 
   /// Checks the extension of the pass's record, if it has one, outside the recursion's frames.
-  WIRESPAN_NOINLINE bool find_suspect(const MessageDescriptor& type, View unknown, int depth,
-                                      ExtensionPass& pass) {
+  WIRESPAN_COLD bool find_suspect(const MessageDescriptor& type, View unknown, int depth,
+                                  ExtensionPass& pass) {
     Record& record = pass.record;
     pass.suspect = {};
     pass.is_item = type.message_set && record.tag == message_set_item_tag;

@@ -117,13 +117,13 @@ template <std::size_t Steps, std::size_t Rows>
 struct Tables {
   constexpr Tables(const FieldDescriptor* fields, std::size_t count, std::uint32_t size,
                    std::uint32_t unknown_fields, bool is_entry) {
-    scan = make_steps(fields, count, is_entry, steps);
+    marks = make_steps(fields, count, is_entry, steps);
     written = make_lazy_rows(fields, count, size, unknown_fields, rows, rows + Rows);
   }
 
   Row<MessageDescriptor> rows[Rows]{};
   ScanStep steps[Steps + 1]{};
-  ScanTable scan;
+  ScanMarks marks;
   std::uint32_t written = 0;
 };
 
@@ -136,12 +136,16 @@ template <const FieldDescriptor* Fields, std::size_t Count, Slot Struct,
           std::uint32_t UnknownFields, bool IsEntry>
 constexpr MessageDescriptor describe_struct(std::string_view name) {
   const auto& tables = tables_for<Fields, Count, Struct.size, UnknownFields, IsEntry>;
-  return {name,
-          {Fields, Count},
-          {},
-          false,
-          {tables.scan, Struct.size, tables.rows, tables.rows + tables.written,
-           zeros<std::bit_ceil(Struct.size | 256)>, UnknownFields, Struct.alignment}};
+  MessageDescriptor type{name, {Fields, Count}, {}, false, {}};
+  MessageLayout& layout = type.layout;
+  make_scan_table(layout, Fields, Count, tables.steps, tables.marks);
+  layout.size = Struct.size;
+  layout.alignment = Struct.alignment;
+  layout.rows = tables.rows;
+  layout.rows_end = tables.rows + tables.written;
+  layout.default_instance = zeros<std::bit_ceil(Struct.size | 256)>;
+  layout.unknown_fields = UnknownFields;
+  return type;
 }
 
 constexpr Slot entry_slot(const FieldDescriptor* fields) {

@@ -18,12 +18,12 @@ inline const FieldDescriptor* field_for(const MessageDescriptor& type, std::uint
 }
 
 /// For a closed enum: whether the varint is one of its values.
-inline bool is_declared(const FieldDescriptor& field, std::uint64_t raw) {
+WIRESPAN_NOINLINE inline bool is_declared(const FieldDescriptor& field, std::uint64_t raw) {
   return field.enumeration->find(static_cast<std::int32_t>(raw)) != nullptr;
 }
 
 /// For a map of closed enums: whether the last value in this entry is declared.
-inline bool has_declared_value(const FieldDescriptor& map, Range entry) {
+WIRESPAN_NOINLINE inline bool has_declared_value(const FieldDescriptor& map, Range entry) {
   std::uint64_t value = 0;
   for (Record record{}; read_record(entry.begin, entry.end, record); entry.begin = record.end) {
     if (record.tag == make_tag(2, WireType::varint)) {
@@ -34,7 +34,7 @@ inline bool has_declared_value(const FieldDescriptor& map, Range entry) {
 }
 
 /// Takes the next varint off a run. False at its end.
-inline bool take_varint(Range& run, std::uint64_t& value) {
+WIRESPAN_NOINLINE inline bool take_varint(Range& run, std::uint64_t& value) {
   if (run.begin == run.end) return false;
   const Varint read = read_varint(run.begin, run.end, run.end);
   run.begin = read.next != nullptr ? read.next : run.end;
@@ -48,7 +48,7 @@ struct Ownership {
   bool unknown;
 };
 
-inline Ownership ownership(const FieldDescriptor* field, const Record& record) {
+WIRESPAN_NOINLINE inline Ownership ownership(const FieldDescriptor* field, const Record& record) {
   if (field == nullptr) return {false, true};
   if (!field->has(Rule::closed)) return {true, false};
   if (field->shape == Shape::map) {

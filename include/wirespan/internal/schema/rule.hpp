@@ -186,13 +186,13 @@ struct EnumNumbers {
 
 template <NamedEnum E>
 inline constexpr NumberIndex number_index = [] {
-  if constexpr (are_consecutive(values_of<E>)) {
-    return NumberIndex{true};
-  } else if constexpr (requires { Schema<E>::by_number; }) {
-    return NumberIndex{false, stated_index(Schema<E>::by_number)};
-  } else {
-    return NumberIndex{false, index_of<EnumNumbers<E>>};
+  NumberIndex index{are_consecutive(values_of<E>)};
+  if constexpr (requires { Schema<E>::by_number; }) {
+    index.hashed = stated_index(Schema<E>::by_number);
+  } else if constexpr (!are_consecutive(values_of<E>)) {
+    index.hashed = index_of<EnumNumbers<E>>;
   }
+  return index;
 }();
 
 /// A bit for each declared value from 0 to 63.

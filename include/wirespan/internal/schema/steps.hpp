@@ -16,6 +16,12 @@ struct Marking {
   static constexpr std::uint32_t distinct = never - first_given;
 };
 
+/// See `ScanTable`.
+struct ScanMarks {
+  std::uint64_t required = 0;
+  std::uint64_t singular = 0;
+};
+
 /// Numbers below this find their step directly, and the others by a search of the fields.
 constexpr std::uint32_t direct_numbers(const FieldDescriptor* fields, std::size_t count) {
   const std::size_t farthest = 64 + 8 * count;
@@ -47,32 +53,48 @@ constexpr ScanStep::Check check_for(const FieldDescriptor& field) {
   }
 }
 
-/// Fills in `count_steps` steps, which must be blank, and returns the table that leads to them. A
+/// Fills in `count_steps` steps, which must be blank, and returns the marks that matter. A
 /// map's entry requires its message, as one that is absent stands for an empty one, which may lack
 /// required fields.
-constexpr ScanTable make_steps(const FieldDescriptor* fields, std::size_t count, bool is_entry,
+constexpr ScanMarks make_steps(const FieldDescriptor* fields, std::size_t count, bool is_entry,
                                ScanStep* steps) {
-  ScanTable table{.steps = steps, .direct = direct_numbers(fields, count)};
+  const std::uint32_t direct = direct_numbers(fields, count);
+  ScanMarks marks;
   std::uint32_t given = 0;
   for (std::size_t index = 0; index < count; ++index) {
     const FieldDescriptor& field = fields[index];
     const bool can_split = field.type == FieldType::message && field.shape < Shape::repeated;
-    const bool needed = field.has(Rule::required) || (is_entry && can_split);
-    ScanStep step{check_for(field), Marking::none, static_cast<std::uint16_t>(index)};
+    const bool needed =
+        field.shape == Shape::optional && (is_entry ? can_split : field.has(Rule::required));
+    std::uint32_t mark = Marking::none;
     if (field.number < ScanTable::short_numbers) {
-      step.mark = static_cast<std::uint8_t>(field.number);
-      table.checks[field.number] = step.check;
-      if (step.check >= ScanStep::element) table.children[field.number] = field.layout.message;
+      mark = field.number;
     } else if (can_split || needed) {
-      step.mark = static_cast<std::uint8_t>(Marking::first_given + given++ % Marking::distinct);
+      mark = Marking::first_given + given++ % Marking::distinct;
     }
-    if (needed) table.required |= seen_bit(step.mark);
-    if (can_split) table.singular |= seen_bit(step.mark);
-    steps[field.number < table.direct ? field.number : table.direct + (count - 1 - index)] = step;
+    if (needed) marks.required |= seen_bit(mark);
+    if (can_split) marks.singular |= seen_bit(mark);
+    steps[field.number < direct ? field.number : direct + (count - 1 - index)] = {
+        check_for(field), static_cast<std::uint8_t>(mark), static_cast<std::uint16_t>(index)};
   }
-  if (given > Marking::distinct && table.required >> Marking::first_given != 0)
-    table.required |= seen_bit(Marking::never);
-  return table;
+  if (given > Marking::distinct && marks.required >> Marking::first_given != 0)
+    marks.required |= seen_bit(Marking::never);
+  return marks;
+}
+
+/// Fills in a blank table from the steps.
+constexpr void make_scan_table(ScanTable& table, const FieldDescriptor* fields, std::size_t count,
+                               const ScanStep* steps, ScanMarks marks) {
+  table.required = marks.required;
+  table.singular = marks.singular;
+  table.steps = steps;
+  table.direct = direct_numbers(fields, count);
+  for (const FieldDescriptor* field = fields;
+       field != fields + count && field->number < ScanTable::short_numbers; ++field) {
+    const ScanStep::Check check = steps[field->number].check;
+    table.checks[field->number] = check;
+    if (check >= ScanStep::element) table.children[field->number] = field->layout.message;
+  }
 }
 
 WIRESPAN_NOINLINE inline ScanStep search_step(const MessageDescriptor& type, std::uint32_t number) {

@@ -14,6 +14,7 @@ struct EncodeState {
   bool lacks_required = false;
   bool passed_through = false;  ///< Bytes were copied unread, so they may lack required fields.
   SharedSizes* shared_sizes = nullptr;  ///< Only for measuring.
+  Byte* first_gap = nullptr;            ///< See `Gap`.
 
   /// Returns the position at which every later write fails too.
   Byte* fail() {

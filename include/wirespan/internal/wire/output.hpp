@@ -49,7 +49,7 @@ class Output {
   }
 
   /// Bytes that stay valid as long as the message does.
-  void payload(Range bytes) {
+  WIRESPAN_NOINLINE void payload(Range bytes) {
     if (!may_read(bytes.begin, bytes.size())) return;
     if (drain_ == nullptr || bytes.size() < drain_->direct_size ||
         (fleeting_ != nullptr && fleeting_->holds(bytes.begin)))
@@ -60,7 +60,7 @@ class Output {
   }
 
   /// Bytes that need not outlive the call.
-  void copy(Range bytes) {
+  WIRESPAN_NOINLINE void copy(Range bytes) {
     size_ += bytes.size();
     while (fault_ == ErrorCode::ok && bytes.begin != bytes.end) {
       const std::size_t room = buffer_.size() - used_;
@@ -74,13 +74,13 @@ class Output {
     }
   }
 
-  void varint(std::uint64_t value) {
+  WIRESPAN_NOINLINE void varint(std::uint64_t value) {
     Byte bytes[max_varint_size];
     copy({bytes, write_varint(bytes, value)});
   }
 
   /// A varint or fixed-width value, without its tag.
-  void number(WireType type, std::uint64_t bits) {
+  WIRESPAN_NOINLINE void number(WireType type, std::uint64_t bits) {
     if (type == WireType::varint) return varint(bits);
     Byte bytes[8];
     store_little(bytes, bits);
@@ -98,7 +98,7 @@ class Output {
     if (wire_type_of(tag) == WireType::group) varint(tag + 1);
   }
 
-  void flush() {
+  WIRESPAN_NOINLINE void flush() {
     if (drain_ == nullptr || used_ == 0) return;
     hand_over({buffer_.data(), buffer_.data() + used_}, true);
     used_ = 0;

@@ -172,7 +172,7 @@ inline bool extend_over_group(Record& group, const Byte* end) {
 
 /// Reads a record of bytes that were checked before, a group as a whole. False at `end`, and if
 /// the bytes have been damaged since.
-inline bool read_record(const Byte* p, const Byte* end, Record& record) {
+WIRESPAN_NOINLINE inline bool read_record(const Byte* p, const Byte* end, Record& record) {
   if (p >= end || read_flat_record(p, end, record) != ErrorCode::ok) return false;
   return wire_type_of(record.tag) != WireType::group || extend_over_group(record, end);
 }

@@ -35,26 +35,68 @@ WIRESPAN_NOINLINE inline Byte* write_long_varint_before(Byte* p, std::uint64_t v
   return write_wide_varint_before(p, value);
 }
 
+/// What is written backward has to be moved to the front afterwards. So that a large payload is not
+/// copied twice, it is left out until then: its place holds this note instead.
+struct Gap {
+  static constexpr std::size_t smallest = 512;
+
+  const void* data;
+  std::size_t size;
+  Byte* next;  ///< The gap after it, or null.
+};
+
+/// Requires room for the bytes.
+WIRESPAN_INLINE Byte* place_bytes_before(Byte* p, EncodeState& state, const void* data,
+                                         std::size_t size) {
+  p -= size;
+  if (size < Gap::smallest) return static_cast<Byte*>(std::memcpy(p, data, size));
+  store(p, Gap{data, size, std::exchange(state.first_gap, p)});
+  return p;
+}
+
+WIRESPAN_NOINLINE inline Byte* move_and_fill_gaps(Byte* to, Range written, EncodeState& state) {
+  const auto move = [&to](const void* from, std::size_t size) {
+    if (from != to) std::memmove(to, from, size);
+    to += size;
+  };
+  for (Byte* place = std::exchange(state.first_gap, nullptr); place != nullptr && !state.failed;) {
+    const Gap gap = load<Gap>(place);
+    move(written.begin, distance(written.begin, place));
+    move(gap.data, gap.size);
+    written.begin = place + gap.size;
+    place = gap.next;
+  }
+  move(written.begin, written.size());
+  return to;
+}
+
+/// Ends every backward writing: moves what it has written to `to`, which lies no later. Returns the
+/// end of that.
+WIRESPAN_INLINE Byte* move_to_front(Byte* to, Range written, EncodeState& state) {
+  if (WIRESPAN_UNLIKELY(state.first_gap != nullptr)) return move_and_fill_gaps(to, written, state);
+  if (written.begin != to) std::memmove(to, written.begin, written.size());
+  return to + written.size();
+}
+
 WIRESPAN_NOINLINE inline Byte* write_bytes_before(Byte* p, EncodeState& state, const void* data,
                                                   std::size_t size) {
   if (size == 0) return p;
   if (size > distance(state.floor, p) || overlaps(data, size, state.buffer)) return state.fail();
-  return static_cast<Byte*>(std::memcpy(p - size, data, size));
+  return place_bytes_before(p, state, data, size);
 }
 
-WIRESPAN_NOINLINE inline Byte* write_text_before(Byte* p, EncodeState& state, const Byte* data,
-                                                 std::size_t size, bool checked) {
-  if (size == 0) return p;
-  if (WIRESPAN_UNLIKELY(size > distance(state.floor, p) || overlaps(data, size, state.buffer))) {
-    return state.fail();
-  }
-  p -= size;
-  if (WIRESPAN_LIKELY(size < long_text_size)) {
-    if (WIRESPAN_LIKELY(copy_short_text(p, data, size) || !checked)) return p;
+template <bool Checked>
+WIRESPAN_NOINLINE Byte* write_text_before(Byte* p, EncodeState& state, const Byte* data,
+                                          std::size_t size) {
+  if (WIRESPAN_LIKELY(size - 1 < long_text_size && size <= distance(state.floor, p) &&
+                      !overlaps(data, size, state.buffer))) {
+    p -= size;
+    if (WIRESPAN_LIKELY(copy_short_text(p, data, size) || !Checked)) return p;
   } else {
-    std::memcpy(p, data, size);
+    p = write_bytes_before(p, state, data, size);
+    if (!Checked || size == 0 || state.failed) return p;
   }
-  return !checked || valid_utf8(data, size) ? p : state.fail();
+  return valid_utf8(data, size) ? p : state.fail();
 }
 
 WIRESPAN_NOINLINE inline Byte* write_wire_message_before(Byte* p, EncodeState& state, View view) {
@@ -171,7 +213,8 @@ class BackwardWriter {
   void group_tag(std::uint32_t tag) { p_ = write_exactly_before(p_, state, tag, 0); }
 
   WIRESPAN_INLINE void text(std::string_view value, bool checked) {
-    p_ = write_text_before(p_, state, first_byte(value), value.size(), checked);
+    p_ = checked ? write_text_before<true>(p_, state, first_byte(value), value.size())
+                 : write_text_before<false>(p_, state, first_byte(value), value.size());
   }
 
   template <class Code>
@@ -182,6 +225,8 @@ class BackwardWriter {
       if (WIRESPAN_UNLIKELY(p_ == nullptr)) fail();
     } else if (count > distance(state.floor, p_) / sizeof(Value)) {
       fail();
+    } else if constexpr (little_endian) {
+      p_ = place_bytes_before(p_, state, values, count * sizeof(Value));
     } else {
       copy_little<Value>(p_ -= count * sizeof(Value), values, count);
     }

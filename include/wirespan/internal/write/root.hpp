@@ -98,9 +98,7 @@ class RootWriter {
     state_.floor = room_.begin;
     Backward out(room_.end, state_);
     write(out);
-    const std::size_t size = distance(out.position(), room_.end);
-    if (out.position() != room_.begin) std::memmove(room_.begin, out.position(), size);
-    room_.begin += size;
+    room_.begin = move_to_front(room_.begin, {out.position(), room_.end}, state_);
   }
 
  private:

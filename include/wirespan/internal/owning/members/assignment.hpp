@@ -106,8 +106,9 @@ Mutable<M>& move_apart(Mutable<M>& target, Mutable<M>& source) noexcept {
 }
 
 /// The first member of a `Mutable<M>` that can hold another, which lets either be assigned to the
-/// other. To find out, an assignment visits the recursive parts of both. It is not for callers. As
-/// a base it would make g++ warn at designated initialisers.
+/// other. It is at the address of its struct, which has a standard layout.
+/// To find out how the two are related, an assignment visits the recursive parts of both. It is not
+/// for callers. As a base it would make g++ warn at designated initialisers.
 template <class M>
 class MutableRecursive {
  public:

@@ -87,8 +87,7 @@ class MutableChild {
   MutableChild() = default;
   MutableChild(const T& message) : message_(Code::clone(table(), &message)) {}
   MutableChild(T&& message) : message_(new T(std::move(message))) {}
-  MutableChild(const MutableChild& other)
-      : message_(other.has_value() ? Code::clone(table(), other.message_) : nullptr) {}
+  MutableChild(const MutableChild& other) : message_(Code::clone(table(), other.message_)) {}
   MutableChild(MutableChild&& other) noexcept : message_(std::exchange(other.message_, nullptr)) {}
   ~MutableChild() {
     if (has_value()) Code::discard(table(), message_);

@@ -35,13 +35,23 @@ class UnknownRecords {
  public:
   UnknownRecords() = default;
   UnknownRecords(const UnknownRecords& other) : held_(other.copy()) {}
-  UnknownRecords(UnknownRecords&& other) noexcept = default;
-  ~UnknownRecords() = default;
-  UnknownRecords& operator=(const UnknownRecords& other) { return replace(other.copy(), other); }
+  UnknownRecords(UnknownRecords&& other) noexcept : held_(std::exchange(other.held_, nullptr)) {}
+  ~UnknownRecords() {
+    if (held_ != nullptr) replace(nullptr, nullptr);
+  }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies first.
+  UnknownRecords& operator=(const UnknownRecords& other) {
+    replace(other.copy(), &other);
+    return *this;
+  }
   UnknownRecords& operator=(UnknownRecords&& other) noexcept {
-    // A message that is moved to itself has deferred work here, which must not be put back.
-    const bool keeps = this == &other && (held_ == nullptr || held_->deferred == nullptr);
-    return keeps ? *this : replace(this == &other ? nullptr : std::move(other.held_), other);
+    // A message that is moved to itself has its deferred work here, and nothing else.
+    if (this != &other) {
+      replace(std::exchange(other.held_, nullptr), &other);
+    } else if (held_ != nullptr && held_->deferred != nullptr) {
+      replace(nullptr, &other);
+    }
+    return *this;
   }
 
   [[nodiscard]] WIRESPAN_INLINE View view() const {
@@ -65,7 +75,7 @@ class UnknownRecords {
     return true;
   }
 
-  void swap(UnknownRecords& other) noexcept { held_.swap(other.held_); }
+  void swap(UnknownRecords& other) noexcept { std::swap(held_, other.held_); }
   void defer(std::unique_ptr<Deferred> work) { held().deferred = std::move(work); }
 
  private:
@@ -75,21 +85,20 @@ class UnknownRecords {
   };
 
   Held& held() {
-    if (held_ == nullptr) held_ = std::make_unique<Held>();
+    if (held_ == nullptr) held_ = new Held;
     return *held_;
   }
 
-  [[nodiscard]] std::unique_ptr<Held> copy() const {
-    return view().size != 0 ? std::make_unique<Held>(Held{held_->bytes}) : nullptr;
+  [[nodiscard]] Held* copy() const { return view().size != 0 ? new Held{held_->bytes} : nullptr; }
+
+  /// `source` is what is being assigned, if anything.
+  WIRESPAN_NOINLINE void replace(Held* held, const UnknownRecords* source) noexcept {
+    const std::unique_ptr<Held> old(std::exchange(held_, held));
+    if (old != nullptr && old->deferred != nullptr) old->deferred->finish_after(source);
   }
 
-  UnknownRecords& replace(std::unique_ptr<Held> held, const UnknownRecords& source) noexcept {
-    held_.swap(held);
-    if (held != nullptr && held->deferred != nullptr) held->deferred->finish_after(&source);
-    return *this;
-  }
-
-  std::unique_ptr<Held> held_;
+  // A plain pointer, as with a `std::unique_ptr` no `Mutable` would have a standard layout.
+  Held* held_ = nullptr;
 };
 
 struct RawFieldSource {

@@ -147,8 +147,10 @@ bool ByTable<Once>::holds_bytes(const OwningTable& table, const void* object, Ra
   return false;
 }
 
+/// Null for null.
 template <class Once>
-void* ByTable<Once>::clone(const OwningTable& table, const void* object) {
+WIRESPAN_NOINLINE void* ByTable<Once>::clone(const OwningTable& table, const void* object) {
+  if (object == nullptr) return nullptr;
   Boxed made(table, create(table));
   Copier<Once>::message(table, made.get(), object);
   return made.release();

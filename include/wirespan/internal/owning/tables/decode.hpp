@@ -118,6 +118,10 @@ class TableDecoder {
     if (type == FieldType::int64 || type == FieldType::uint64) return store(slot, raw);
     if (type == FieldType::int32 || type == FieldType::enumeration)
       return store(slot, static_cast<std::uint32_t>(raw));
+    store_rare_number(type, slot, raw);
+  }
+
+  WIRESPAN_NOINLINE static void store_rare_number(FieldType type, void* slot, std::uint64_t raw) {
     store_value(type, slot, {bits_from_wire(type, raw)});
   }
 
@@ -153,7 +157,7 @@ class TableDecoder {
         : level_(level), member_(member), size_(value_size(member.field->type)) {}
 
     /// False if the read has ended.
-    [[nodiscard]] WIRESPAN_INLINE bool add(std::uint64_t raw) {
+    [[nodiscard]] bool add(std::uint64_t raw) {
       const FieldDescriptor& field = *member_.field;
       if (WIRESPAN_UNLIKELY(field.has(Rule::closed)) && !is_declared(field, raw))
         return level_.unknown({field.number, WireType::varint, raw});

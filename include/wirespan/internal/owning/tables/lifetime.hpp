@@ -39,12 +39,12 @@ WIRESPAN_INLINE MapKind kind_of(const OwnedMember& map) {
 }
 
 /// A number or a text in its slot.
-WIRESPAN_INLINE Datum load_owned(FieldType type, const void* slot) {
+WIRESPAN_NOINLINE inline Datum load_owned(FieldType type, const void* slot) {
   return is_scalar(type) ? load_value(type, slot) : Datum{.text = part<std::string>(slot)};
 }
 
 /// Keeps the capacity of `target` where that is enough, and otherwise takes just what is needed.
-WIRESPAN_INLINE void assign_string(std::string& target, std::string_view text) {
+WIRESPAN_NOINLINE inline void assign_string(std::string& target, std::string_view text) {
   if (text.size() > target.capacity()) {
     target = std::string(text);
   } else {
@@ -64,7 +64,7 @@ struct Slots {
   using Code = ByTable<Once>;
 
   /// The slot of a singular member that would be written, or else null.
-  static void* find(const OwnedMember& member, const void* at) {
+  WIRESPAN_NOINLINE static void* find(const OwnedMember& member, const void* at) {
     const FieldType type = member.field->type;
     bool is_set = false;
     switch (member.holder) {
@@ -131,7 +131,7 @@ struct Slots {
   };
 
   /// The slot of the value for a key, which is added if need be.
-  WIRESPAN_INLINE static Found entry(MapKind kind, Tree& map, const Datum& key) {
+  WIRESPAN_NOINLINE static Found entry(MapKind kind, Tree& map, const Datum& key) {
     const Tree::Place place = locate(kind.key, map, key);
     const std::size_t offset = value_offset(kind);
     if (place.found != nullptr) return {&part<Byte>(place.found->entry(), offset), false};
@@ -155,7 +155,7 @@ struct Slots {
     return {value, true};
   }
 
-  WIRESPAN_INLINE static Tree::Place locate(FieldType type, const Tree& map, const Datum& key) {
+  WIRESPAN_NOINLINE static Tree::Place locate(FieldType type, const Tree& map, const Datum& key) {
     if (!is_scalar(type)) {
       return map.locate([text = key.text](TreeNode* node) {
         return text.compare(part<std::string>(node->entry()));
@@ -217,7 +217,7 @@ struct Slots {
   }
 
   /// Destroys the nodes from this one down.
-  static void destroy_nodes(MapKind kind, std::size_t offset, TreeNode* node) {
+  WIRESPAN_NOINLINE static void destroy_nodes(MapKind kind, std::size_t offset, TreeNode* node) {
     while (node != nullptr) {
       const auto [left, right] = node->children;
       if (right != nullptr) destroy_nodes(kind, offset, right);
@@ -232,7 +232,7 @@ struct Slots {
   }
 
  private:
-  WIRESPAN_INLINE static void* open_alternative(const OwnedMember& member, OneofValue& oneof) {
+  WIRESPAN_NOINLINE static void* open_alternative(const OwnedMember& member, OneofValue& oneof) {
     const FieldDescriptor& field = *member.field;
     if (oneof.number() == field.number) return oneof.slot();
     if (member.child != nullptr) {
@@ -262,7 +262,7 @@ void ByTable<Once>::construct(const OwningTable& table, void* memory) {
 }
 
 template <class Once>
-void ByTable<Once>::destroy(const OwningTable& table, void* object) {
+WIRESPAN_NOINLINE void ByTable<Once>::destroy(const OwningTable& table, void* object) {
   for (const std::uint32_t *at = table.strings, *end = table.strings_end; at != end; ++at)
     std::destroy_at(&part<std::string>(object, *at));
   for (const OwnedMember *member = table.holders, *end = table.holders_end; member != end;
@@ -286,20 +286,21 @@ void ByTable<Once>::destroy(const OwningTable& table, void* object) {
 }
 
 template <class Once>
-void* ByTable<Once>::create(const OwningTable& table) {
+WIRESPAN_NOINLINE void* ByTable<Once>::create(const OwningTable& table) {
   void* const object = ::operator new(table.size);
   construct(table, object);
   return object;
 }
 
 template <class Once>
-void ByTable<Once>::discard(const OwningTable& table, void* object) {
+WIRESPAN_NOINLINE void ByTable<Once>::discard(const OwningTable& table, void* object) {
   destroy(table, object);
   ::operator delete(object);
 }
 
 template <class Once>
-void ByTable<Once>::truncate(const OwningTable& table, ListStorage& list, std::size_t size) {
+WIRESPAN_NOINLINE void ByTable<Once>::truncate(const OwningTable& table, ListStorage& list,
+                                               std::size_t size) {
   for (std::size_t index = size; index < list.size; ++index) destroy(table, list.places[index]);
   if (size < list.size) list.size = size;
 }
