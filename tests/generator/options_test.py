@@ -57,10 +57,13 @@ class Options(Workspace):
               return owning->more[0].id - 7;
             }""", "-c"))
         defined = self.succeeds(self.execute("nm", "-C", "--defined-only", "use.o"))
-        self.assertEqual(re.findall(r"Codec<\S*wire::A>? ?>::\w+\(", defined), [])
-        self.assertNotIn("GeneralEncoder<true>", defined)
+        slow = r"Codec<\S*wire::A>?, \w+>::\w+\(|GeneralEncoder<|TableWriter<|TableDecoder<|scan_by"
+        self.assertEqual(re.findall(slow, defined), [])
         sources = ["a.wirespan.compiled.cpp", "wirespan/compiled.cpp"]
         self.succeeds(self.compile(sources, "", "-c", "-ocodecs.o"))
+        compiled = self.succeeds(self.execute("nm", "-C", "--defined-only", "codecs.o"))
+        for part in slow.split("|"):
+            self.assertRegex(compiled, part)
         self.succeeds(self.execute(*self.compiler, "use.o", "codecs.o", "-oprogram"))
         self.succeeds(self.execute(self.folder / "program"))
 

@@ -84,7 +84,7 @@ class Structure(unittest.TestCase):
                     self.assertFalse(name.startswith("wirespan/"), name)
 
     def test_codec_says_where_its_members_are_defined(self) -> None:
-        for folder, parameter in [("schema", "M"), ("owning", "T")]:
+        for folder, parameter in [("schema", "M, false"), ("owning", "T, true")]:
             declared = (LIBRARY / "internal" / folder / "codec.hpp").read_text()
             notes = re.findall(r"// Defined in (\S+)\.\n(.+?)\n\n", declared, re.S)
             stated = {(place, member) for place, members in notes

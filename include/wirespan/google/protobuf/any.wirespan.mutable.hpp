@@ -24,6 +24,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Any> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Any>> {
   static constexpr std::string_view name = "google.protobuf.Any";
   using M = wirespan::Mutable<::google::protobuf::wire::Any>;
@@ -40,5 +41,6 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Any> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Any>::table = describe_mutable<::google::protobuf::wire::Any>();
+WIRESPAN_OFFSETS_END
 
 #endif

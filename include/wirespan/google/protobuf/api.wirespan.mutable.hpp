@@ -62,6 +62,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Mixin> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Api>> {
   static constexpr std::string_view name = "google.protobuf.Api";
   using M = wirespan::Mutable<::google::protobuf::wire::Api>;
@@ -136,5 +137,6 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Mixin> 
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Mixin>::table = describe_mutable<::google::protobuf::wire::Mixin>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -20,6 +20,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Duration> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Duration>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Duration>> {
   static constexpr std::string_view name = "google.protobuf.Duration";
   using M = wirespan::Mutable<::google::protobuf::wire::Duration>;
@@ -36,5 +37,6 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Duratio
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Duration>::table = describe_mutable<::google::protobuf::wire::Duration>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -18,6 +18,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Empty> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Empty>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Empty>> {
   static constexpr std::string_view name = "google.protobuf.Empty";
   using M = wirespan::Mutable<::google::protobuf::wire::Empty>;
@@ -30,5 +31,6 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Empty> 
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Empty>::table = describe_mutable<::google::protobuf::wire::Empty>();
+WIRESPAN_OFFSETS_END
 
 #endif

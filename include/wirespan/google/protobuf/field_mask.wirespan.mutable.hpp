@@ -27,6 +27,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::FieldMask> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::FieldMask>> {
   static constexpr std::string_view name = "google.protobuf.FieldMask";
   using M = wirespan::Mutable<::google::protobuf::wire::FieldMask>;
@@ -41,6 +42,7 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::FieldMa
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::FieldMask>::table = describe_mutable<::google::protobuf::wire::FieldMask>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

@@ -23,6 +23,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::SourceContext> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::SourceContext>> {
   static constexpr std::string_view name = "google.protobuf.SourceContext";
   using M = wirespan::Mutable<::google::protobuf::wire::SourceContext>;
@@ -37,5 +38,6 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::SourceC
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::SourceContext>::table = describe_mutable<::google::protobuf::wire::SourceContext>();
+WIRESPAN_OFFSETS_END
 
 #endif

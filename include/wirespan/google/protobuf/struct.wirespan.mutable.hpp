@@ -49,6 +49,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::ListValue> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::ListValue>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Struct>> {
   static constexpr std::string_view name = "google.protobuf.Struct";
   using M = wirespan::Mutable<::google::protobuf::wire::Struct>;
@@ -103,5 +104,6 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::ListVal
   static constexpr bool is_recursive = true;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::ListValue>::table = describe_mutable<::google::protobuf::wire::ListValue>();
+WIRESPAN_OFFSETS_END
 
 #endif

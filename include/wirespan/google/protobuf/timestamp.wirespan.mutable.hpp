@@ -20,6 +20,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Timestamp> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Timestamp>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Timestamp>> {
   static constexpr std::string_view name = "google.protobuf.Timestamp";
   using M = wirespan::Mutable<::google::protobuf::wire::Timestamp>;
@@ -36,5 +37,6 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Timesta
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Timestamp>::table = describe_mutable<::google::protobuf::wire::Timestamp>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -96,6 +96,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Option> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::Type>> {
   static constexpr std::string_view name = "google.protobuf.Type";
   using M = wirespan::Mutable<::google::protobuf::wire::Type>;
@@ -216,6 +217,7 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::Option>
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::Option>::table = describe_mutable<::google::protobuf::wire::Option>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

@@ -83,6 +83,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::BytesValue> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::google::protobuf::wire::DoubleValue>> {
   static constexpr std::string_view name = "google.protobuf.DoubleValue";
   using M = wirespan::Mutable<::google::protobuf::wire::DoubleValue>;
@@ -217,5 +218,6 @@ template <> struct wirespan::detail::MembersOf<::google::protobuf::wire::BytesVa
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::google::protobuf::wire::BytesValue>::table = describe_mutable<::google::protobuf::wire::BytesValue>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -273,8 +273,7 @@ class StaleValues {
 }
 
 template <class T>
-  requires OwningMessage<T>
-bool Codec<T>::assign(T& message, detail::Occurrence& bytes,
+bool Codec<T, true>::assign(T& message, detail::Occurrence& bytes,
                       [[maybe_unused]] std::uint32_t* stale) {
   if constexpr (detail::has_typed_decoder<T>) {
     return detail::assign_fields(message, bytes, stale);
@@ -284,8 +283,7 @@ bool Codec<T>::assign(T& message, detail::Occurrence& bytes,
 }
 
 template <class T>
-  requires OwningMessage<T>
-WIRESPAN_NOINLINE bool Codec<T>::overwrite(T& message, detail::Occurrence& bytes) {
+WIRESPAN_NOINLINE bool Codec<T, true>::overwrite(T& message, detail::Occurrence& bytes) {
   if constexpr (detail::has_typed_decoder<T>) {
     if constexpr (!detail::is_generated<T> && std::is_move_assignable_v<T>)
       detail::reset_others(message);

@@ -9,8 +9,7 @@ namespace wirespan::inline WIRESPAN_ABI {
 /// The typed code of an owning struct. It can be compiled once for a program, as that of a lazy
 /// struct can.
 template <class T>
-  requires OwningMessage<T>
-struct Codec<T> {
+struct Codec<T, true> {
   // Defined in owning/assigners.hpp.
   static bool assign(T& message, detail::Occurrence& bytes, std::uint32_t* stale);
   static bool overwrite(T& message, detail::Occurrence& bytes);

@@ -96,23 +96,20 @@ struct RowsFor<Mutable<M>> {
 }
 
 template <class T>
-  requires OwningMessage<T>
-detail::Byte* Codec<T>::write(const T& message, detail::Byte* p, detail::EncodeState& state,
+detail::Byte* Codec<T, true>::write(const T& message, detail::Byte* p, detail::EncodeState& state,
                               int depth) {
   return detail::put_struct<detail::Job::writing, detail::BackwardWriter>(message, p, state, depth);
 }
 
 template <class T>
-  requires OwningMessage<T>
-std::uint64_t Codec<T>::measure(const T& message, std::uint64_t size, detail::EncodeState& state,
+std::uint64_t Codec<T, true>::measure(const T& message, std::uint64_t size, detail::EncodeState& state,
                                 int depth) {
   return detail::put_struct<detail::Job::measuring, detail::SizeCounter>(message, size, state,
                                                                          depth);
 }
 
 template <class T>
-  requires OwningMessage<T>
-detail::Byte* Codec<T>::write_root(const T& message, detail::EncodeState& state, int depth) {
+detail::Byte* Codec<T, true>::write_root(const T& message, detail::EncodeState& state, int depth) {
   return detail::write_root_struct(message, state, depth);
 }
 

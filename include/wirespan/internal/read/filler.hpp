@@ -187,7 +187,7 @@ WIRESPAN_INLINE void blank_again([[maybe_unused]] M& message) {
 }
 
 template <class M>
-WIRESPAN_INLINE M Codec<M>::fill_inline(const detail::Byte* p, const detail::Byte* end,
+WIRESPAN_INLINE M Codec<M, false>::fill_inline(const detail::Byte* p, const detail::Byte* end,
                                         const detail::Byte* limit) {
   M message = detail::default_instance<M>;
   detail::blank_again(message);
@@ -197,12 +197,12 @@ WIRESPAN_INLINE M Codec<M>::fill_inline(const detail::Byte* p, const detail::Byt
 }
 
 template <class M>
-M Codec<M>::fill(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit) {
+M Codec<M, false>::fill(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit) {
   return fill_inline(p, end, limit);
 }
 
 template <class M>
-M Codec<M>::fill_any(detail::View view) {
+M Codec<M, false>::fill_any(detail::View view) {
   if (!view.is_wire())
     return view.data != nullptr ? *static_cast<const M*>(view.data) : detail::default_instance<M>;
   M message = detail::default_instance<M>;
@@ -211,7 +211,7 @@ M Codec<M>::fill_any(detail::View view) {
 }
 
 template <class M>
-M Codec<M>::validate_and_fill(const detail::Byte* p, const detail::Byte* end,
+M Codec<M, false>::validate_and_fill(const detail::Byte* p, const detail::Byte* end,
                               detail::Validation& validation, int depth) {
   if constexpr (detail::has_own_top<M>) {
     M message = detail::default_instance<M>;

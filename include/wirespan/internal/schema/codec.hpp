@@ -22,8 +22,11 @@ using Deferring = std::conditional_t<std::is_void_v<Once>, void, T>;
 /// The typed code of a message. To compile it once in a program of many files, put
 /// `extern template struct wirespan::Codec<M>;` in a header and
 /// `template struct wirespan::Codec<M>;` in one source file. Its members are not for callers.
+template <class M, bool Owning = OwningMessage<M>>
+struct Codec;
+
 template <class M>
-struct Codec {
+struct Codec<M, false> {
   // Defined in read/validator.hpp.
   static const detail::Byte* validate(const detail::Byte* p, const detail::Byte* end,
                                       detail::Validation& validation, int depth);

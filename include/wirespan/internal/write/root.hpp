@@ -149,7 +149,7 @@ WIRESPAN_INLINE Byte* write_root_struct(const M& message, EncodeState& state, in
 }
 
 template <class M>
-detail::Byte* Codec<M>::write_root(const M& message, detail::EncodeState& state, int depth) {
+detail::Byte* Codec<M, false>::write_root(const M& message, detail::EncodeState& state, int depth) {
   return detail::write_root_struct(message, state, depth);
 }
 

@@ -76,8 +76,9 @@ Byte* write_packed_array(Room room, WriteState& state, std::uint32_t tag,
     run.buffer = {payload, static_cast<std::size_t>(counter.position())};
     run.floor = payload;
     Byte* const end = payload + run.buffer.size();
-    BackwardWriter(end, run).packed<Code>(values.data(), values.size());
-    return end;
+    BackwardWriter out(end, run);
+    out.packed<Code>(values.data(), values.size());
+    return move_to_front(payload, {out.position(), end}, run);
   }
   state.raise_in(room, in_use ? ErrorCode::buffer_in_use : ErrorCode::buffer_too_small, field,
                  depth);

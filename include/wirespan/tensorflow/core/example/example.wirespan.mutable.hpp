@@ -28,6 +28,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SequenceExample> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SequenceExample>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Example>> {
   static constexpr std::string_view name = "tensorflow.Example";
   using M = wirespan::Mutable<::tensorflow::wire::Example>;
@@ -59,5 +60,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SequenceExamp
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SequenceExample>::table = describe_mutable<::tensorflow::wire::SequenceExample>();
+WIRESPAN_OFFSETS_END
 
 #endif

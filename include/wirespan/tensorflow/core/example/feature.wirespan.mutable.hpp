@@ -87,6 +87,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::FeatureLists> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::FeatureLists>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::BytesList>> {
   static constexpr std::string_view name = "tensorflow.BytesList";
   using M = wirespan::Mutable<::tensorflow::wire::BytesList>;
@@ -195,6 +196,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FeatureLists>
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FeatureLists>::table = describe_mutable<::tensorflow::wire::FeatureLists>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

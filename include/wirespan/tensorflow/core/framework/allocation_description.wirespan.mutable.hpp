@@ -28,6 +28,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AllocationDescription> 
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AllocationDescription>> {
   static constexpr std::string_view name = "tensorflow.AllocationDescription";
   using M = wirespan::Mutable<::tensorflow::wire::AllocationDescription>;
@@ -52,5 +53,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AllocationDes
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AllocationDescription>::table = describe_mutable<::tensorflow::wire::AllocationDescription>();
+WIRESPAN_OFFSETS_END
 
 #endif

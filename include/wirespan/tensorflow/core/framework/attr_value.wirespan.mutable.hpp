@@ -68,6 +68,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NameAttrList> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NameAttrList>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AttrValue>> {
   static constexpr std::string_view name = "tensorflow.AttrValue";
   using M = wirespan::Mutable<::tensorflow::wire::AttrValue>;
@@ -146,6 +147,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NameAttrList>
   static constexpr bool is_recursive = true;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NameAttrList>::table = describe_mutable<::tensorflow::wire::NameAttrList>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

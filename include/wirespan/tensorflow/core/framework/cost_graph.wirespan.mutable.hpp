@@ -82,6 +82,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Aggregate
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CostGraphDef>> {
   static constexpr std::string_view name = "tensorflow.CostGraphDef";
   using M = wirespan::Mutable<::tensorflow::wire::CostGraphDef>;
@@ -198,6 +199,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CostGraphDef:
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CostGraphDef::AggregatedCost>::table = describe_mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

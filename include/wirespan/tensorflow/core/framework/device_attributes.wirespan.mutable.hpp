@@ -58,6 +58,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeviceAttributes> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::InterconnectLink>> {
   static constexpr std::string_view name = "tensorflow.InterconnectLink";
   using M = wirespan::Mutable<::tensorflow::wire::InterconnectLink>;
@@ -137,5 +138,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DeviceAttribu
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DeviceAttributes>::table = describe_mutable<::tensorflow::wire::DeviceAttributes>();
+WIRESPAN_OFFSETS_END
 
 #endif

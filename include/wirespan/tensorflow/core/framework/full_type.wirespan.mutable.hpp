@@ -31,6 +31,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::FullTypeDef> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::FullTypeDef>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FullTypeDef>> {
   static constexpr std::string_view name = "tensorflow.FullTypeDef";
   using M = wirespan::Mutable<::tensorflow::wire::FullTypeDef>;
@@ -51,5 +52,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::FullTypeDef> 
   static constexpr bool is_recursive = true;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::FullTypeDef>::table = describe_mutable<::tensorflow::wire::FullTypeDef>();
+WIRESPAN_OFFSETS_END
 
 #endif

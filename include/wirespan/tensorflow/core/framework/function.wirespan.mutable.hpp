@@ -68,6 +68,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredGradient> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::FunctionDefLibrary>> {
   static constexpr std::string_view name = "tensorflow.FunctionDefLibrary";
   using M = wirespan::Mutable<::tensorflow::wire::FunctionDefLibrary>;
@@ -162,5 +163,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RegisteredGra
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RegisteredGradient>::table = describe_mutable<::tensorflow::wire::RegisteredGradient>();
+WIRESPAN_OFFSETS_END
 
 #endif

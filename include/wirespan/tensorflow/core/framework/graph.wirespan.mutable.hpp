@@ -27,6 +27,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphDef> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GraphDef>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphDef>> {
   static constexpr std::string_view name = "tensorflow.GraphDef";
   using M = wirespan::Mutable<::tensorflow::wire::GraphDef>;
@@ -49,5 +50,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GraphDef> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDef>::table = describe_mutable<::tensorflow::wire::GraphDef>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -58,6 +58,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTr
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo>> {
   static constexpr std::string_view name = "tensorflow.GraphDebugInfo";
   using M = wirespan::Mutable<::tensorflow::wire::GraphDebugInfo>;
@@ -120,6 +121,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GraphDebugInf
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GraphDebugInfo::StackTrace>::table = describe_mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

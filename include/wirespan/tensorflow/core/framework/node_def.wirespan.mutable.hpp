@@ -47,6 +47,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDe
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NodeDef>> {
   static constexpr std::string_view name = "tensorflow.NodeDef";
   using M = wirespan::Mutable<::tensorflow::wire::NodeDef>;
@@ -90,6 +91,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NodeDef::Expe
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>::table = describe_mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

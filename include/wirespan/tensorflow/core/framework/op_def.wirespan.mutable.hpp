@@ -98,6 +98,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpList> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpList>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::OpDef>> {
   static constexpr std::string_view name = "tensorflow.OpDef";
   using M = wirespan::Mutable<::tensorflow::wire::OpDef>;
@@ -226,6 +227,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::OpList> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::OpList>::table = describe_mutable<::tensorflow::wire::OpList>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

@@ -38,6 +38,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::Dt
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ResourceHandleProto>> {
   static constexpr std::string_view name = "tensorflow.ResourceHandleProto";
   using M = wirespan::Mutable<::tensorflow::wire::ResourceHandleProto>;
@@ -79,5 +80,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ResourceHandl
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>::table = describe_mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>();
+WIRESPAN_OFFSETS_END
 
 #endif

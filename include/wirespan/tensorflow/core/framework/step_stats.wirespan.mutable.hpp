@@ -113,6 +113,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::StepStats> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::StepStats>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AllocationRecord>> {
   static constexpr std::string_view name = "tensorflow.AllocationRecord";
   using M = wirespan::Mutable<::tensorflow::wire::AllocationRecord>;
@@ -277,6 +278,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::StepStats> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::StepStats>::table = describe_mutable<::tensorflow::wire::StepStats>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

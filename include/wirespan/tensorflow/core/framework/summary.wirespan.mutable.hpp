@@ -114,6 +114,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Value> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SummaryDescription>> {
   static constexpr std::string_view name = "tensorflow.SummaryDescription";
   using M = wirespan::Mutable<::tensorflow::wire::SummaryDescription>;
@@ -256,5 +257,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::Summary::Valu
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::Summary::Value>::table = describe_mutable<::tensorflow::wire::Summary::Value>();
+WIRESPAN_OFFSETS_END
 
 #endif

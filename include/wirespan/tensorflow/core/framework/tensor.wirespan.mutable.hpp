@@ -54,6 +54,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::VariantTensorDataProto>
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::VariantTensorDataProto>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorProto>> {
   static constexpr std::string_view name = "tensorflow.TensorProto";
   using M = wirespan::Mutable<::tensorflow::wire::TensorProto>;
@@ -121,6 +122,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::VariantTensor
   static constexpr bool is_recursive = true;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::VariantTensorDataProto>::table = describe_mutable<::tensorflow::wire::VariantTensorDataProto>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

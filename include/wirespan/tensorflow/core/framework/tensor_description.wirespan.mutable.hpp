@@ -24,6 +24,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorDescription> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorDescription>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorDescription>> {
   static constexpr std::string_view name = "tensorflow.TensorDescription";
   using M = wirespan::Mutable<::tensorflow::wire::TensorDescription>;
@@ -42,5 +43,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorDescrip
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorDescription>::table = describe_mutable<::tensorflow::wire::TensorDescription>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -32,6 +32,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim> 
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TensorShapeProto>> {
   static constexpr std::string_view name = "tensorflow.TensorShapeProto";
   using M = wirespan::Mutable<::tensorflow::wire::TensorShapeProto>;
@@ -65,5 +66,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TensorShapePr
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TensorShapeProto::Dim>::table = describe_mutable<::tensorflow::wire::TensorShapeProto::Dim>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -19,6 +19,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SerializedDType> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SerializedDType>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SerializedDType>> {
   static constexpr std::string_view name = "tensorflow.SerializedDType";
   using M = wirespan::Mutable<::tensorflow::wire::SerializedDType>;
@@ -33,5 +34,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SerializedDTy
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SerializedDType>::table = describe_mutable<::tensorflow::wire::SerializedDType>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -49,6 +49,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::VariableDef>> {
   static constexpr std::string_view name = "tensorflow.VariableDef";
   using M = wirespan::Mutable<::tensorflow::wire::VariableDef>;
@@ -100,6 +101,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SaveSliceInfo
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SaveSliceInfoDef>::table = describe_mutable<::tensorflow::wire::SaveSliceInfoDef>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

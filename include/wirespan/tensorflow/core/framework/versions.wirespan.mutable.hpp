@@ -29,6 +29,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::VersionDef> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::VersionDef>> {
   static constexpr std::string_view name = "tensorflow.VersionDef";
   using M = wirespan::Mutable<::tensorflow::wire::VersionDef>;
@@ -47,6 +48,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::VersionDef> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::VersionDef>::table = describe_mutable<::tensorflow::wire::VersionDef>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

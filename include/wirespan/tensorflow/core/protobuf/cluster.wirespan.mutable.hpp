@@ -31,6 +31,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ClusterDef> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ClusterDef>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::JobDef>> {
   static constexpr std::string_view name = "tensorflow.JobDef";
   using M = wirespan::Mutable<::tensorflow::wire::JobDef>;
@@ -62,5 +63,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ClusterDef> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ClusterDef>::table = describe_mutable<::tensorflow::wire::ClusterDef>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -305,6 +305,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::BatchingOptions> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GPUOptions>> {
   static constexpr std::string_view name = "tensorflow.GPUOptions";
   using M = wirespan::Mutable<::tensorflow::wire::GPUOptions>;
@@ -804,6 +805,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::BatchingOptio
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::BatchingOptions>::table = describe_mutable<::tensorflow::wire::BatchingOptions>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

@@ -64,6 +64,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DebuggedSourceFiles> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DebuggedSourceFiles>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::DebugTensorWatch>> {
   static constexpr std::string_view name = "tensorflow.DebugTensorWatch";
   using M = wirespan::Mutable<::tensorflow::wire::DebugTensorWatch>;
@@ -143,6 +144,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::DebuggedSourc
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::DebuggedSourceFiles>::table = describe_mutable<::tensorflow::wire::DebuggedSourceFiles>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("lines")
 #pragma pop_macro("vector")

@@ -46,6 +46,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ClusterDeviceFilters> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ClusterDeviceFilters>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>> {
   static constexpr std::string_view name = "tensorflow.TaskDeviceFilters";
   using M = wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>;
@@ -92,6 +93,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ClusterDevice
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ClusterDeviceFilters>::table = describe_mutable<::tensorflow::wire::ClusterDeviceFilters>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

@@ -194,6 +194,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AssetFileDef> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::MetaGraphDef>> {
   static constexpr std::string_view name = "tensorflow.MetaGraphDef";
   using M = wirespan::Mutable<::tensorflow::wire::MetaGraphDef>;
@@ -444,6 +445,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::AssetFileDef>
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::AssetFileDef>::table = describe_mutable<::tensorflow::wire::AssetFileDef>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

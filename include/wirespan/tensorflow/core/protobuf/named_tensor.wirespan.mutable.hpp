@@ -25,6 +25,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NamedTensorProto> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> {
   static constexpr std::string_view name = "tensorflow.NamedTensorProto";
   using M = wirespan::Mutable<::tensorflow::wire::NamedTensorProto>;
@@ -41,5 +42,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::NamedTensorPr
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::NamedTensorProto>::table = describe_mutable<::tensorflow::wire::NamedTensorProto>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -96,6 +96,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomG
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::AutoParallelOptions>> {
   static constexpr std::string_view name = "tensorflow.AutoParallelOptions";
   using M = wirespan::Mutable<::tensorflow::wire::AutoParallelOptions>;
@@ -231,6 +232,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RewriterConfi
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>::table = describe_mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

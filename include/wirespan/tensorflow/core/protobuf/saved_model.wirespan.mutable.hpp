@@ -21,6 +21,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedModel> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedModel>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedModel>> {
   static constexpr std::string_view name = "tensorflow.SavedModel";
   using M = wirespan::Mutable<::tensorflow::wire::SavedModel>;
@@ -37,5 +38,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SavedModel> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SavedModel>::table = describe_mutable<::tensorflow::wire::SavedModel>();
+WIRESPAN_OFFSETS_END
 
 #endif

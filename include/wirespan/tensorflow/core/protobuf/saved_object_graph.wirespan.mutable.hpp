@@ -190,6 +190,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SaveableObject> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SaveableObject>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SavedObjectGraph>> {
   static constexpr std::string_view name = "tensorflow.SavedObjectGraph";
   using M = wirespan::Mutable<::tensorflow::wire::SavedObjectGraph>;
@@ -454,6 +455,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SaveableObjec
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SaveableObject>::table = describe_mutable<::tensorflow::wire::SaveableObject>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

@@ -29,6 +29,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SaverDef> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::SaverDef>> {
   static constexpr std::string_view name = "tensorflow.SaverDef";
   using M = wirespan::Mutable<::tensorflow::wire::SaverDef>;
@@ -55,5 +56,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::SaverDef> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::SaverDef>::table = describe_mutable<::tensorflow::wire::SaverDef>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -133,6 +133,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TypeSpecProto> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TypeSpecProto>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::StructuredValue>> {
   static constexpr std::string_view name = "tensorflow.StructuredValue";
   using M = wirespan::Mutable<::tensorflow::wire::StructuredValue>;
@@ -332,5 +333,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::TypeSpecProto
   static constexpr bool is_recursive = true;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::TypeSpecProto>::table = describe_mutable<::tensorflow::wire::TypeSpecProto>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -33,6 +33,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ServerDef> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::ServerDef>> {
   static constexpr std::string_view name = "tensorflow.ServerDef";
   using M = wirespan::Mutable<::tensorflow::wire::ServerDef>;
@@ -61,5 +62,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::ServerDef> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::ServerDef>::table = describe_mutable<::tensorflow::wire::ServerDef>();
+WIRESPAN_OFFSETS_END
 
 #endif

@@ -81,6 +81,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredSaver> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph>> {
   static constexpr std::string_view name = "tensorflow.TrackableObjectGraph";
   using M = wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph>;
@@ -190,5 +191,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RegisteredSav
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RegisteredSaver>::table = describe_mutable<::tensorflow::wire::RegisteredSaver>();
+WIRESPAN_OFFSETS_END
 
 #endif

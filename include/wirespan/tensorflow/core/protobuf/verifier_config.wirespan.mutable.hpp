@@ -20,6 +20,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::VerifierConfig> {
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::VerifierConfig>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::VerifierConfig>> {
   static constexpr std::string_view name = "tensorflow.VerifierConfig";
   using M = wirespan::Mutable<::tensorflow::wire::VerifierConfig>;
@@ -36,5 +37,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::VerifierConfi
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::VerifierConfig>::table = describe_mutable<::tensorflow::wire::VerifierConfig>();
+WIRESPAN_OFFSETS_END
 
 #endif

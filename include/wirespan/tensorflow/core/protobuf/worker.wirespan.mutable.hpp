@@ -421,6 +421,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GetStepSequenceResponse
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GetStepSequenceResponse>> unknown_fields{};
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::GetStatusRequest>> {
   static constexpr std::string_view name = "tensorflow.GetStatusRequest";
   using M = wirespan::Mutable<::tensorflow::wire::GetStatusRequest>;
@@ -1120,6 +1121,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::GetStepSequen
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::GetStepSequenceResponse>::table = describe_mutable<::tensorflow::wire::GetStepSequenceResponse>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

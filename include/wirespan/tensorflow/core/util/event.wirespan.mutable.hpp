@@ -121,6 +121,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::Event>> {
   static constexpr std::string_view name = "tensorflow.Event";
   using M = wirespan::Mutable<::tensorflow::wire::Event>;
@@ -289,5 +290,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::WorkerHeartbe
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::WorkerHeartbeatResponse>::table = describe_mutable<::tensorflow::wire::WorkerHeartbeatResponse>();
+WIRESPAN_OFFSETS_END
 
 #endif

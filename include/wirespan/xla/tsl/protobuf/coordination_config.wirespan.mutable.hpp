@@ -51,6 +51,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CoordinationServiceConf
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::CoordinatedJob>> {
   static constexpr std::string_view name = "tensorflow.CoordinatedJob";
   using M = wirespan::Mutable<::tensorflow::wire::CoordinatedJob>;
@@ -106,6 +107,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::CoordinationS
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::CoordinationServiceConfig>::table = describe_mutable<::tensorflow::wire::CoordinationServiceConfig>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("vector")
 

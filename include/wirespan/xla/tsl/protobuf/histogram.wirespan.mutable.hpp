@@ -37,6 +37,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::HistogramProto> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::HistogramProto>> {
   static constexpr std::string_view name = "tensorflow.HistogramProto";
   using M = wirespan::Mutable<::tensorflow::wire::HistogramProto>;
@@ -63,6 +64,7 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::HistogramProt
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::HistogramProto>::table = describe_mutable<::tensorflow::wire::HistogramProto>();
+WIRESPAN_OFFSETS_END
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

@@ -28,6 +28,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RPCOptions> {
   }
 };
 
+WIRESPAN_OFFSETS_BEGIN
 template <> struct wirespan::Schema<wirespan::Mutable<::tensorflow::wire::RPCOptions>> {
   static constexpr std::string_view name = "tensorflow.RPCOptions";
   using M = wirespan::Mutable<::tensorflow::wire::RPCOptions>;
@@ -52,5 +53,6 @@ template <> struct wirespan::detail::MembersOf<::tensorflow::wire::RPCOptions> {
   static constexpr bool is_recursive = false;
 };
 inline constinit const wirespan::detail::OwningTable wirespan::detail::OwningTableOf<::tensorflow::wire::RPCOptions>::table = describe_mutable<::tensorflow::wire::RPCOptions>();
+WIRESPAN_OFFSETS_END
 
 #endif
