@@ -165,5 +165,21 @@ TEST_CASE("an option of Peek::decode leaves the depth of the peek as it is") {
   CHECK(message.decode({.max_depth = 149}).error().code() == ErrorCode::too_deep);
 }
 
+TEST_CASE("large payloads of every kind come out whole, in a buffer of any size") {
+  const std::string text(700, 't');
+  const std::vector<double> numbers(90, 0.5);
+  const std::string wire = nested(18, nested(14, text));
+  const p3::All leaf{.str = text, .p_dbl = numbers};
+  p3::All middle{.str = "short", .child = &leaf};
+  const p3::All children[] = {middle, wirespan::decode<p3::All>(wire).value(), leaf};
+  middle.r_child = children;
+  const p3::All whole{.str = text, .child = &middle, .r_child = children};
+  const auto expected = wirespan::encode_to<std::string>(whole, {.canonical = true}).value();
+  for (const std::size_t spare : {0U, 1U, 23U, 699U, 5000U, 20000U}) {
+    std::string buffer(expected.size() + spare, '\0');
+    CHECK(wirespan::Bytes(wirespan::encode(whole, buffer).value()) == wirespan::Bytes(expected));
+  }
+}
+
 }
 }

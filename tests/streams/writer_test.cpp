@@ -156,6 +156,12 @@ TEST_CASE("the writer gives encode's bytes for every kind of field, in any buffe
       encoded(all));
 }
 
+TEST_CASE("the writer writes a long array of fixed-width numbers") {
+  const std::vector<double> numbers(200, 0.25);
+  CHECK(written<All>([&](Writer<All>& to) { to.add_all<&All::p_dbl>(numbers); }) ==
+        to_hex(encoded(All{.p_dbl = numbers})));
+}
+
 TEST_CASE("the writer writes groups and extensions") {
   check_every_size<p2::All>(
       [](Writer<p2::All>& to) {

@@ -274,7 +274,7 @@ class StaleValues {
 
 template <class T>
 bool Codec<T, true>::assign(T& message, detail::Occurrence& bytes,
-                      [[maybe_unused]] std::uint32_t* stale) {
+                            [[maybe_unused]] std::uint32_t* stale) {
   if constexpr (detail::has_typed_decoder<T>) {
     return detail::assign_fields(message, bytes, stale);
   } else {

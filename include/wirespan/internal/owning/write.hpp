@@ -97,13 +97,13 @@ struct RowsFor<Mutable<M>> {
 
 template <class T>
 detail::Byte* Codec<T, true>::write(const T& message, detail::Byte* p, detail::EncodeState& state,
-                              int depth) {
+                                    int depth) {
   return detail::put_struct<detail::Job::writing, detail::BackwardWriter>(message, p, state, depth);
 }
 
 template <class T>
-std::uint64_t Codec<T, true>::measure(const T& message, std::uint64_t size, detail::EncodeState& state,
-                                int depth) {
+std::uint64_t Codec<T, true>::measure(const T& message, std::uint64_t size,
+                                      detail::EncodeState& state, int depth) {
   return detail::put_struct<detail::Job::measuring, detail::SizeCounter>(message, size, state,
                                                                          depth);
 }

@@ -188,7 +188,7 @@ WIRESPAN_INLINE void blank_again([[maybe_unused]] M& message) {
 
 template <class M>
 WIRESPAN_INLINE M Codec<M, false>::fill_inline(const detail::Byte* p, const detail::Byte* end,
-                                        const detail::Byte* limit) {
+                                               const detail::Byte* limit) {
   M message = detail::default_instance<M>;
   detail::blank_again(message);
   detail::Filler<M> filler{message, p, limit};
@@ -212,7 +212,7 @@ M Codec<M, false>::fill_any(detail::View view) {
 
 template <class M>
 M Codec<M, false>::validate_and_fill(const detail::Byte* p, const detail::Byte* end,
-                              detail::Validation& validation, int depth) {
+                                     detail::Validation& validation, int depth) {
   if constexpr (detail::has_own_top<M>) {
     M message = detail::default_instance<M>;
     detail::blank_again(message);

@@ -164,7 +164,7 @@ WIRESPAN_INLINE const Byte* validate_quickly(Range bytes, Validation& validation
 
 template <class M>
 const detail::Byte* Codec<M, false>::validate(const detail::Byte* p, const detail::Byte* end,
-                                       detail::Validation& validation, int depth) {
+                                              detail::Validation& validation, int depth) {
   if constexpr (detail::is_typed<detail::Job::validating, M>) {
     return detail::validate_quickly<M, detail::inlined_levels>({p, end}, validation, depth);
   } else {

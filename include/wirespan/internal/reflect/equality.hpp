@@ -86,8 +86,7 @@ class Comparer {
   Scratch scratch_;
 };
 
-/// Each function is false once the nesting has passed `depth`, which ends the walk. Releases that
-/// share generated types share `std::hash` of them too, so the values never change.
+/// Each function is false once the nesting has passed `depth`, which ends the walk.
 class Hasher {
  public:
   bool message(Instance instance, int depth) {

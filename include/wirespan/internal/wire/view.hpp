@@ -14,8 +14,6 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 /// | adjacent  | a sub-message's payload, or a field's records with nothing between them        |
 /// | scattered | the bytes from a field's first record to its last, among other fields' records |
 /// | split     | the outermost message with all fragments; `anchor` is the first live payload   |
-///
-/// Structs pass between releases that share generated types, so these forms never change.
 struct View {
   enum Form : std::uint32_t { objects = 0, growable = 2, adjacent = 4, scattered = 6 };
 

@@ -226,13 +226,13 @@ WIRESPAN_INLINE auto put_struct(const M& message, typename Out::Position start, 
 
 template <class M>
 detail::Byte* Codec<M, false>::write(const M& message, detail::Byte* p, detail::EncodeState& state,
-                              int depth) {
+                                     int depth) {
   return detail::put_struct<detail::Job::writing, detail::BackwardWriter>(message, p, state, depth);
 }
 
 template <class M>
-std::uint64_t Codec<M, false>::measure(const M& message, std::uint64_t size, detail::EncodeState& state,
-                                int depth) {
+std::uint64_t Codec<M, false>::measure(const M& message, std::uint64_t size,
+                                       detail::EncodeState& state, int depth) {
   return detail::put_struct<detail::Job::measuring, detail::SizeCounter>(message, size, state,
                                                                          depth);
 }
