@@ -179,7 +179,7 @@ TEST_CASE("comparing a list as a set takes n log n steps") {
       "", [](const std::string&, const Knot& knot) {
         wirespan::Arena arena;
         Knot reversed = knot;
-        reversed.list.edit(arena, [](auto& list) { std::ranges::reverse(list); });
+        reversed.list.edit(arena, [](auto& all) { std::ranges::reverse(all); });
         CHECK(wirespan::diff(knot, reversed, {.unordered = {"list"}}).value().empty());
       }};
   CHECK(growth_of(unordered, [](std::size_t size) {
