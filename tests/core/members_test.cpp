@@ -128,7 +128,7 @@ TEST_CASE("a literal keeps its NULs in every member that holds bytes") {
   p2::All m{.blob = "a\0"};
   CHECK(m.blob().size() == 2);
   m.blob = "a\0b";
-  CHECK(m.blob == "a\0b");
+  CHECK(m.blob == "a\0b");  // NOLINT(bugprone-string-literal-with-embedded-nul): it is kept.
   CHECK(m.blob != "a");
   tensorflow::wire::AttrValue attr{.value = {.s = "a\0"}};
   CHECK(attr.value.s().size() == 2);

@@ -215,7 +215,7 @@ void writes_that_would_be_lost(DeviceAttributes device, tf::AttrValue value, tf:
   list.attr.edit(arena, "key");
   // says: Edits are scoped: edit_all(arena, [](auto& entries)
   list.attr.edit_all(arena);
-  // says: NoReference_FillTheValueFirstOrUseEdit
+  // says: NoReferenceFillTheValueFirstOrUseEdit
   numbers.push_back(arena) = 1;
   // says: this edit would change a copy
   device.locality.edit(arena, [](auto locality) { locality.bus_id = 1; });

@@ -98,6 +98,7 @@ constexpr bool operator==(const Member& field, std::nullopt_t) {
 }
 
 // Each computes as the built-in one does, and makes the field present.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators.
 #define WIRESPAN_COMPOUND(assignment, operation)                                            \
   template <class Member, class Number>                                                     \
     requires detail::BothNumbers<detail::HeldBy<Member>, Number>                            \
@@ -106,6 +107,7 @@ constexpr bool operator==(const Member& field, std::nullopt_t) {
     const auto result = static_cast<Common>(field()) operation static_cast<Common>(number); \
     return field = static_cast<detail::HeldBy<Member>>(result);                             \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 WIRESPAN_COMPOUND(+=, +)
 WIRESPAN_COMPOUND(-=, -)
 WIRESPAN_COMPOUND(*=, *)

@@ -80,6 +80,6 @@ void apply_change(Change& change, T& object) {
 }
 
 /// What the calls that add an element return. Its name is what a compiler prints.
-struct NoReference_FillTheValueFirstOrUseEdit {};
+struct NoReferenceFillTheValueFirstOrUseEdit {};
 
 }

@@ -34,7 +34,7 @@ class Sequence {
   /// Appends in amortised constant time. Text is copied into the arena; what a message refers to
   /// stays borrowed. Other copies of the struct are not affected. In a map it does not look for the
   /// key, so an entry that it supersedes is still encoded: `edit` replaces one.
-  NoReference_FillTheValueFirstOrUseEdit push_back(Arena& arena, const T& value = {}) & {
+  NoReferenceFillTheValueFirstOrUseEdit push_back(Arena& arena, const T& value = {}) & {
     const T kept = arena.lasting<T>(value);
     View grown = view_.is_wire() ? unpack(arena, [](const T&) { return true; }) : view_;
     new (append_slot(grown, arena, sizeof(T))) T(kept);
@@ -42,7 +42,7 @@ class Sequence {
     return {};
   }
   template <Fleeting<T> Source>
-  NoReference_FillTheValueFirstOrUseEdit push_back(Arena& arena, Source&& temporary) & {
+  NoReferenceFillTheValueFirstOrUseEdit push_back(Arena& arena, Source&& temporary) & {
     return push_back(arena, T(temporary));
   }
 
@@ -219,8 +219,8 @@ class Repeated : public detail::Sequence<T, detail::IteratorFor<T, Rules>> {
 
   /// Puts `value` before element `index`, or last if there is none, by copying the elements into
   /// the arena. Text is copied too.
-  detail::NoReference_FillTheValueFirstOrUseEdit insert(Arena& arena, std::size_t index,
-                                                        const T& value = {}) & {
+  detail::NoReferenceFillTheValueFirstOrUseEdit insert(Arena& arena, std::size_t index,
+                                                       const T& value = {}) & {
     this->replace(arena, copy_into(arena));
     this->push_back(arena, value);
     const std::span<T> all = this->own_elements();
