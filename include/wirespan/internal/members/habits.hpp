@@ -75,22 +75,18 @@ constexpr auto operator<=>(const Member& field, const Plain& value) {
 }
 
 // The standard library's own would take an absent field for a value.
-template <class Member, class Plain>
-  requires detail::ComparesWith<Member, Plain>
-void operator==(const Member&,
-                const std::optional<Plain>&) = delete;  // Compare two std::optionals.
-template <class Member, class Plain>
-  requires detail::ComparesWith<Member, Plain>
-void operator==(const std::optional<Plain>&,
-                const Member&) = delete;  // Compare two std::optionals.
-template <class Member, class Plain>
-  requires detail::ComparesWith<Member, Plain>
-void operator!=(const Member&,
-                const std::optional<Plain>&) = delete;  // Compare two std::optionals.
-template <class Member, class Plain>
-  requires detail::ComparesWith<Member, Plain>
-void operator!=(const std::optional<Plain>&,
-                const Member&) = delete;  // Compare two std::optionals.
+template <class Member, class T>
+  requires detail::ComparesWith<Member, T>
+void operator==(const Member&, const std::optional<T>&) = delete;  // Compare two std::optionals.
+template <class Member, class T>
+  requires detail::ComparesWith<Member, T>
+void operator==(const std::optional<T>&, const Member&) = delete;  // Compare two std::optionals.
+template <class Member, class T>
+  requires detail::ComparesWith<Member, T>
+void operator!=(const Member&, const std::optional<T>&) = delete;  // Compare two std::optionals.
+template <class Member, class T>
+  requires detail::ComparesWith<Member, T>
+void operator!=(const std::optional<T>&, const Member&) = delete;  // Compare two std::optionals.
 
 template <class Member, class = detail::HeldBy<Member>>
 constexpr bool operator==(const Member& field, std::nullopt_t) {
