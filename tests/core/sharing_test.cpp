@@ -23,6 +23,17 @@ struct Whole {
   wirespan::UnknownFields<Whole> unknown_fields{};
 };
 
+/// Two more types of one name, of which only the inner has a required field.
+struct Inner {
+  wirespan::Optional<std::int32_t> id{};
+  wirespan::UnknownFields<Inner> unknown_fields{};
+};
+
+struct Outer {
+  wirespan::Lazy<Inner> inner{};
+  wirespan::UnknownFields<Outer> unknown_fields{};
+};
+
 /// Large enough for the wide stores with which a struct is cleared.
 struct Initialised {
   std::int32_t retries = 3;
@@ -45,6 +56,18 @@ struct wirespan::Schema<sharing::Whole<Version>> {
   using M = sharing::Whole<Version>;
   static constexpr std::string_view name = "Whole";
   using Fields = Table<Field<1, "next", &M::next>, Field<2, "part", &M::part>>;
+};
+
+template <>
+struct wirespan::Schema<sharing::Inner> {
+  static constexpr std::string_view name = "Twin";
+  using Fields = Table<Field<1, "id", &sharing::Inner::id, Rule::required>>;
+};
+
+template <>
+struct wirespan::Schema<sharing::Outer> {
+  static constexpr std::string_view name = "Twin";
+  using Fields = Table<Field<1, "inner", &sharing::Outer::inner>>;
 };
 
 template <>
@@ -73,6 +96,12 @@ TEST_CASE("reflection knows a type by its structure, not by its name") {
   CHECK(view.is_set("part"));
   CHECK(!view.is_set("next"));
   CHECK(!view.is_set("nothing"));
+}
+
+TEST_CASE("a required field is missed in a type that has the name of its parent") {
+  const std::string wire = nested(1, "");
+  const auto partial = wirespan::decode<Outer>(wire, {.partial = true}).value();
+  CHECK(wirespan::encode_to<std::string>(partial).error().code() == ErrorCode::missing_required);
 }
 
 TEST_CASE("an absent field is absent whatever its member's initialiser") {
@@ -178,6 +207,19 @@ TEST_CASE("large payloads of every kind come out whole, in a buffer of any size"
   for (const std::size_t spare : {0U, 1U, 23U, 699U, 5000U, 20000U}) {
     std::string buffer(expected.size() + spare, '\0');
     CHECK(wirespan::Bytes(wirespan::encode(whole, buffer).value()) == wirespan::Bytes(expected));
+  }
+}
+
+TEST_CASE("no address of a large payload stays in the buffer, whether it fits or not") {
+  const std::string text(700, 't');
+  const p3::All leaf{.str = text};
+  const p3::All children[] = {leaf, leaf};
+  const p3::All whole{.r_child = children};
+  const auto address = std::bit_cast<std::array<char, sizeof(void*)>>(text.data());
+  for (const std::size_t size : {1000U, 5000U}) {
+    std::string buffer(size, '\0');
+    CHECK(wirespan::encode(whole, buffer).has_value() == (size == 5000));
+    CHECK(buffer.find(address.data(), 0, address.size()) == std::string::npos);
   }
 }
 

@@ -106,6 +106,8 @@ TEST_CASE("a message that is moved into a part of itself does not come to own it
       [](Node& part, Node&& whole) { part.child = std::move(whole); },
       [](Node& part, Node&& whole) { part.r_child.push_back(std::move(whole)); },
       [](Node& part, Node&& whole) { part.pick.o_child = std::move(whole); },
+      [](Node& part, Node&& whole) { part.r_child.insert(part.r_child.begin(), std::move(whole)); },
+      [](Node& part, Node&& whole) { part.m_child.emplace(8, std::move(whole)); },
       [](Node& part, Node&& whole) { part.m_child.try_emplace(8, std::move(whole)); }};
   const std::size_t alone = bytes_of(family('a', 1)).size();
   for (const Way way : ways) {
@@ -116,6 +118,15 @@ TEST_CASE("a message that is moved into a part of itself does not come to own it
       CHECK(bytes_of(node).size() > 2 * alone);
     }
   }
+}
+
+TEST_CASE("a message that is moved into its own list becomes the only element") {
+  Node node = family('a', 1);
+  node.r_child.resize(3);
+  const Node before = node;
+  const auto inserted = node.r_child.insert(node.r_child.begin() + 2, std::move(node));
+  CHECK(*inserted == before);
+  CHECK(node.r_child.size() == 1);  // NOLINT(bugprone-use-after-move): it was given a new element.
 }
 
 TEST_CASE("a copy over a message of the same shape keeps its sub-messages") {

@@ -67,12 +67,24 @@ TEST_CASE("a list has the rest of a vector's members") {
   CHECK(*list.rbegin() == named(1));
   CHECK_THROWS_AS(list.at(5), std::out_of_range);
   list.assign(three.begin(), three.end());
-  const std::vector<Leaf> copy = list;
+  STATIC_CHECK(!std::is_convertible_v<Leaves&, const std::vector<Leaf>&>);
+  const std::vector<Leaf> copy(list);
   CHECK(copy == three);
   list.clear();
   list.shrink_to_fit();
   CHECK(list.capacity() == 0);
   CHECK_THROWS_AS(list.reserve(~std::size_t{0}), std::bad_alloc);
+}
+
+TEST_CASE("a list that is reserved one element at a time doubles") {
+  Leaves list;
+  std::size_t growths = 0;
+  for (std::size_t count = 1; count <= 1024; ++count) {
+    const std::size_t before = list.capacity();
+    list.reserve(count);
+    if (list.capacity() != before) ++growths;
+  }
+  CHECK(growths == 11);
 }
 
 TEST_CASE("a map answers as a std::map does, after any edits") {

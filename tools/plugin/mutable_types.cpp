@@ -59,10 +59,13 @@ void write_struct(std::string& out, const model::Type& message, const TypeGraph&
   absl::StrAppend(&out, "  wirespan::MutableUnknownFields<", mutable_name(message),
                   "> unknown_fields{};\n");
   if (!graph.is_recursive(message) && std::ranges::any_of(message.fields, is_standard_container)) {
-    out +=
-        "  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};\n"
-        "  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {\n"
-        "    return wirespan::detail::move_apart(*this, WIRESPAN_other);\n  }\n";
+    // The type is spelled in full, as a field may be named `Mutable`.
+    absl::StrAppend(&out,
+                    "  WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};\n"
+                    "  template <class = void> auto& operator=(",
+                    mutable_name(message),
+                    "&& WIRESPAN_other) noexcept {\n"
+                    "    return wirespan::detail::move_apart(*this, WIRESPAN_other);\n  }\n");
   }
   out += "};\n";
 }

@@ -132,7 +132,7 @@ configure_sanitizers() {
   else
     build_plugin
     configure_suite sanitize -DWIRESPAN_BUILD_PLUGIN=OFF -DWIRESPAN_BUILD_CLI=OFF \
-      -DWIRESPAN_TEST_AREAS='compressed;core;differential;fuzz;kernels;mutable;pool;reader;safety' \
+      -DWIRESPAN_TEST_AREAS='compressed;core;differential;fuzz;kernels;mutable;pool;reader;safety;streams' \
       -DWIRESPAN_PLUGIN="$root/build/test/tools/plugin/protoc-gen-wirespan"
   fi
 }

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(consumer CXX)
 
 if(WAY STREQUAL "find_package")
-  find_package(wirespan 1 REQUIRED COMPONENTS ${WIRESPAN_COMPONENTS})
+  find_package(wirespan 2 REQUIRED COMPONENTS ${WIRESPAN_COMPONENTS})
 elseif(WAY STREQUAL "add_subdirectory")
   add_subdirectory(${FROM} wirespan)
 elseif(WAY STREQUAL "FetchContent")

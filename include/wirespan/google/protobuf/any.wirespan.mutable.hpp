@@ -19,7 +19,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Any> {
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Any>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::Any>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

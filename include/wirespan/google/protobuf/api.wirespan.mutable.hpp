@@ -31,7 +31,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Api> {
   std::string edition{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Api>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::Api>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -47,7 +47,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Method> {
   std::string edition{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Method>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::Method>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -57,7 +57,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Mixin> {
   std::string root{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Mixin>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::Mixin>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -22,7 +22,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::FieldMask> {
   std::vector<std::string> paths{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::FieldMask>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::FieldMask>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -38,7 +38,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Type> {
   std::string edition{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Type>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::Type>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -56,7 +56,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Field> {
   std::string default_value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Field>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::Field>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -70,7 +70,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Enum> {
   std::string edition{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Enum>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::Enum>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -81,7 +81,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::EnumValue> {
   wirespan::MutableRepeated<wirespan::Mutable<::google::protobuf::wire::Option>> options{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::EnumValue>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::EnumValue>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -91,7 +91,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::Option> {
   wirespan::MutableChild<wirespan::Mutable<::google::protobuf::wire::Any>> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::Option>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::Option>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

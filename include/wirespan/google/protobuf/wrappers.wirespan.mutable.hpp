@@ -69,7 +69,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::StringValue> {
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::StringValue>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::StringValue>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -78,7 +78,7 @@ template <> struct wirespan::Mutable<::google::protobuf::wire::BytesValue> {
   std::string value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::google::protobuf::wire::BytesValue>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::google::protobuf::wire::BytesValue>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

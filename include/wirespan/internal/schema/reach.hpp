@@ -22,6 +22,11 @@ struct Reach {
 template <class M>
 concept Generated = requires { Schema<M>::reach; };
 
+/// Its address tells types apart at compile time. Were it not static, gcc could not compare two
+/// addresses under its sanitizers.
+template <class M>
+static constexpr char type_mark = 0;
+
 /// Finds the reach of a table by hand. Where its types are too many to search, the answer is the
 /// largest, which costs only time.
 class ReachSearch {
@@ -37,23 +42,18 @@ class ReachSearch {
   static constexpr std::uint32_t deepest = 100;
 
   template <class M>
-  static constexpr std::uint32_t hash = hash_of(Schema<M>::name);
-
-  template <class M>
   constexpr bool visit([[maybe_unused]] std::uint32_t level) {
     if constexpr (Generated<M>) {
       add(Schema<M>::reach);
     } else if constexpr (!std::is_void_v<M>) {
-      constexpr std::string_view name = Schema<M>::name;  // Empty for a map's entry.
-      for (std::size_t i = 0; i < count_ && !name.empty(); ++i) {
-        if (hashes_[i] == hash<M> && names_[i] == name) return true;
+      for (std::size_t i = 0; i < count_; ++i) {
+        if (visited_[i] == &type_mark<M>) return true;
       }
       if (count_ == capacity || level == deepest) {
         add({Reach::many, Reach::many, true});
         return true;
       }
-      hashes_[count_] = hash<M>;
-      names_[count_++] = name;
+      visited_[count_++] = &type_mark<M>;
       visit_rows(typename Schema<M>::Fields{}, level);
     }
     return true;
@@ -72,8 +72,7 @@ class ReachSearch {
   }
 
   Reach found_;
-  std::uint32_t hashes_[capacity] = {};
-  std::string_view names_[capacity] = {};
+  const char* visited_[capacity] = {};
   std::size_t count_ = 0;
 };
 

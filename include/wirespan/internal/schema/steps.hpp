@@ -7,11 +7,13 @@
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// A *mark* is a bit in the set of fields that a scan has met. That of a short number is the
-/// number. Of the other fields, only those get one that are required, or that would be split if
-/// they came again. They may share it, so a mark can only raise a suspicion.
+/// number. Of the other fields, only two kinds get one: those that are required, and those whose
+/// records must be merged if they come again. Fields may share a mark, so a mark that is set only
+/// tells the scan to look closer.
 struct Marking {
-  static constexpr std::uint8_t none = 0;    ///< Set by every other field, and never tested.
-  static constexpr std::uint8_t never = 63;  ///< Required where marks cannot vouch, and never set.
+  static constexpr std::uint8_t none = 0;  ///< Set by every other field, and never tested.
+  static constexpr std::uint8_t never =
+      63;  ///< Never set: a type that requires it is checked slowly.
   static constexpr std::uint32_t first_given = ScanTable::short_numbers;
   static constexpr std::uint32_t distinct = never - first_given;
 };

@@ -55,12 +55,13 @@ WIRESPAN_INLINE Byte* place_bytes_before(Byte* p, EncodeState& state, const void
 }
 
 WIRESPAN_NOINLINE inline Byte* move_and_fill_gaps(Byte* to, Range written, EncodeState& state) {
-  const auto move = [&to](const void* from, std::size_t size) {
-    if (from != to) std::memmove(to, from, size);
+  const auto move = [&to, &state](const void* from, std::size_t size) {
+    if (from != to && !state.failed) std::memmove(to, from, size);
     to += size;
   };
-  for (Byte* place = std::exchange(state.first_gap, nullptr); place != nullptr && !state.failed;) {
+  for (Byte* place = std::exchange(state.first_gap, nullptr); place != nullptr;) {
     const Gap gap = load<Gap>(place);
+    store(place, Gap{});  // No address may stay in the unused part of the caller's buffer.
     move(written.begin, distance(written.begin, place));
     move(gap.data, gap.size);
     written.begin = place + gap.size;

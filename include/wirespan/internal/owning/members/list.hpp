@@ -23,12 +23,14 @@ namespace detail {
 /// Pointers to elements, which lie in blocks that never move. The pointers past `size` are to
 /// memory for further elements.
 ///
-/// Each block holds a link to the one before, all the pointers as they were to be at its time, and
-/// the elements that it adds. So a list takes as few allocations as a vector. Its user makes and
-/// destroys the elements, and calls `release`.
+/// To grow, it adds one block, which holds a link to the block before, a new array of all the
+/// pointers, and memory for the added elements. So a list takes as few allocations as a vector. Its
+/// user makes and destroys the elements, and calls `release`.
 struct ListStorage {
+  /// It at least doubles if it has to grow, as the arrays of pointers in older blocks stay.
   WIRESPAN_NOINLINE void reserve(std::size_t count, std::size_t element_size) {
     if (count <= capacity) return;
+    if (count < 2 * capacity) count = 2 * capacity;
     // A request that is too large to count must still fail, so it asks for too much.
     constexpr std::size_t most = ~std::size_t{0} / 2;
     const std::size_t pointers = round_up((count + 1) * sizeof(void*), 8);
@@ -43,9 +45,8 @@ struct ListStorage {
       places[capacity++] = next;
   }
 
-  /// Makes room for so many more elements, and at least doubles if it has to grow.
   WIRESPAN_INLINE void make_room(std::size_t more, std::size_t element_size) {
-    if (capacity - size < more) reserve(size + (more > size ? more : size), element_size);
+    if (capacity - size < more) reserve(size + more, element_size);
   }
 
   /// Requires that it has no elements.
@@ -158,9 +159,9 @@ class MutableRepeated {
     transfer(detail::Transfer::move, other);
     return *this;
   }
-  /// A copy of the elements.
+  /// A copy of the elements. It is explicit, or a `const std::vector<T>&` would bind to the copy.
   template <std::same_as<T> Same>
-  operator std::vector<Same>() const {
+  explicit operator std::vector<Same>() const {
     return {begin(), end()};
   }
 
@@ -217,18 +218,18 @@ class MutableRepeated {
 
   template <class... Arguments>
   iterator emplace(const_iterator place, Arguments&&... arguments) {
-    return insert_with(place, [&] { emplace_back(std::forward<Arguments>(arguments)...); });
+    return insert_with(place, 1, [&] { emplace_back(std::forward<Arguments>(arguments)...); });
   }
   iterator insert(const_iterator place, const T& value) { return emplace(place, value); }
   iterator insert(const_iterator place, T&& value) { return emplace(place, std::move(value)); }
   iterator insert(const_iterator place, std::size_t count, const T& value) {
-    return insert_with(place, [&] { resize(size() + count, value); });
+    return insert_with(place, count, [&] { resize(size() + count, value); });
   }
   /// The range may be a part of this list.
   template <std::input_iterator Iterator>
   iterator insert(const_iterator place, Iterator first, Iterator last) {
     MutableRepeated added(first, last);
-    return insert_with(place, [&] {
+    return insert_with(place, added.size(), [&] {
       value_.make_room(added.size(), sizeof(T));
       for (T& value : added) emplace_back(std::move(value));
     });
@@ -306,14 +307,16 @@ class MutableRepeated {
                                 const_cast<detail::ListStorage&>(source.value_));
   }
 
-  /// Moves what `append()` adds to before `place`.
+  /// Moves the `count` elements that `append()` adds to before `place`.
   template <std::invocable Append>
-  iterator insert_with(const_iterator place, Append append) {
-    const std::ptrdiff_t index = place - cbegin();
-    const std::size_t before = size();
+  iterator insert_with(const_iterator place, std::size_t count, Append append) {
+    const auto wanted = static_cast<std::size_t>(place - cbegin());
     append();
-    std::rotate(value_.places + index, value_.places + before, value_.places + size());
-    return begin() + index;
+    // The list has lost its elements if the message that it belongs to was moved into the new one.
+    const std::size_t others = size() - count;
+    void** const first = value_.places + std::min(wanted, others);
+    std::rotate(first, value_.places + others, value_.places + size());
+    return iterator(first);
   }
 
   detail::ListStorage value_;

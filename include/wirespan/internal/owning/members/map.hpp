@@ -69,9 +69,10 @@ concept MapOf =
 
 }
 
-/// A map in order of its keys, with the members of a `std::map`. A `std::string` key can be given
-/// as any text. A reference or an iterator stays good until its entry is erased. A new value may be
-/// a part of the map.
+/// A map in order of its keys, with the members of a `std::map` but for those of node handles and
+/// comparators. A `std::string` key can be given as any text. A reference stays good until its
+/// entry is erased, and an iterator until then or until the map is moved. A new value may be a part
+/// of the map.
 template <class K, class V>
 class MutableMap {
   using Key = std::conditional_t<std::same_as<K, std::string>, std::string_view, K>;
@@ -115,10 +116,10 @@ class MutableMap {
     detail::ByTable<>::transfer(detail::Transfer::move, kind(), tree_, other.tree_);
     return *this;
   }
-  /// A copy of the entries, as a `std::map` or its like.
+  /// A copy of the entries, as a `std::map` or its like. It is explicit, as a list's is.
   template <detail::MapOf<K, V> Other>
     requires(!std::same_as<Other, MutableMap>)
-  operator Other() const {
+  explicit operator Other() const {
     return Other(begin(), end());
   }
 
@@ -183,7 +184,15 @@ class MutableMap {
     found->second = std::forward<Value>(value);
     return {found, false};
   }
+  template <class Value = V>
+  iterator insert_or_assign(const_iterator /*hint*/, Key key, Value&& value) {
+    return insert_or_assign(key, std::forward<Value>(value)).first;
+  }
 
+  template <std::convertible_to<Key> GivenKey, class Value>
+  std::pair<iterator, bool> emplace(GivenKey&& key, Value&& value) {
+    return try_emplace(std::forward<GivenKey>(key), std::forward<Value>(value));
+  }
   template <class... Arguments>
   std::pair<iterator, bool> emplace(Arguments&&... arguments) {
     std::pair<K, V> entry(std::forward<Arguments>(arguments)...);
@@ -195,6 +204,10 @@ class MutableMap {
   }
   std::pair<iterator, bool> insert(value_type entry) {
     return try_emplace(entry.first, std::move(entry.second));
+  }
+  template <std::same_as<Key> GivenKey, class Value>
+  std::pair<iterator, bool> insert(std::pair<GivenKey, Value> entry) {
+    return try_emplace(entry.first, std::forward<Value>(entry.second));
   }
   iterator insert(const_iterator /*hint*/, value_type entry) {
     return insert(std::move(entry)).first;

@@ -114,15 +114,25 @@ constexpr bool has_string(Holding holder) {
   return holder == Holding::string || holder == Holding::optional_text;
 }
 
-/// Whether field `index` is among its table's `holders`. For a oneof, its first member stands.
-constexpr bool is_holder(const FieldDescriptor* fields, std::size_t index) {
-  const Holding holder = holder_for(fields[index]);
-  if (holder != Holding::oneof) return holder >= Holding::child;
-  for (std::size_t earlier = index; earlier-- != 0;) {
-    if (fields[earlier].layout.offset == fields[index].layout.offset) return false;
+/// Tells which fields are among their table's `holders`, if it is asked for each in turn. For a
+/// oneof, its first member stands.
+struct HolderFinder {
+  constexpr bool is_holder(const FieldDescriptor* fields, std::size_t index) {
+    const Holding holder = holder_for(fields[index]);
+    if (holder != Holding::oneof) return holder >= Holding::child;
+    const std::uint32_t offset = fields[index].layout.offset;
+    if (offset >= past_oneofs) {
+      past_oneofs = offset + 1;
+      return true;
+    }
+    for (std::size_t earlier = index; earlier-- != 0;) {
+      if (fields[earlier].layout.offset == offset) return false;
+    }
+    return true;
   }
-  return true;
-}
+
+  std::uint32_t past_oneofs = 0;  ///< No oneof that was met lies here or later.
+};
 
 constexpr std::uint32_t make_owning_rows(const FieldDescriptor* fields, const OwnedMember* members,
                                          std::size_t count, std::uint32_t size,
@@ -141,11 +151,12 @@ constexpr std::uint32_t make_owning_rows(const FieldDescriptor* fields, const Ow
 template <std::size_t Count>
 struct OwnedMembers {
   constexpr OwnedMembers(const FieldDescriptor* fields, const StatedMember* stated) {
+    HolderFinder finder;
     for (std::size_t index = 0; index != Count; ++index) {
       const auto [offset, child, vector] = stated[index];
       all[index] = {fields + index, child, vector, offset, holder_for(fields[index])};
       if (has_string(all[index].holder)) ++strings;
-      if (is_holder(fields, index)) ++holders;
+      if (finder.is_holder(fields, index)) ++holders;
     }
   }
 
@@ -160,9 +171,10 @@ struct OwningArrays {
                          std::size_t count, std::uint32_t size, std::uint32_t unknown_fields) {
     std::uint32_t* next_string = strings;
     OwnedMember* next_holder = holders;
+    HolderFinder finder;
     for (std::size_t index = 0; index != count; ++index) {
       if (has_string(members[index].holder)) *next_string++ = members[index].offset;
-      if (is_holder(fields, index)) *next_holder++ = members[index];
+      if (finder.is_holder(fields, index)) *next_holder++ = members[index];
     }
     written = make_owning_rows(fields, members, count, size, unknown_fields, rows, rows + Rows);
   }

@@ -19,7 +19,8 @@ struct OwningMembers {
 
   WIRESPAN_INLINE static const Table& layout(const Table& table) { return table; }
   WIRESPAN_INLINE static bool is_visited(const Field& row, const Byte* object) {
-    // If the mask is 0, both sides wrap around to the same number.
+    // A row is visited if its telltale is not zero, or if it has none, which its mask of 0 says.
+    // One comparison tests both, as 0 - 1 wraps around to the largest number.
     return telltale_in(row, object) - 1 <= row.mask - 1;
   }
   WIRESPAN_INLINE static std::uint32_t active(const Byte* oneof) {

@@ -34,7 +34,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::BytesList> {
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::BytesList>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::BytesList>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -43,7 +43,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::FloatList> {
   std::vector<float> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::FloatList>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::FloatList>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -52,7 +52,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Int64List> {
   std::vector<std::int64_t> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Int64List>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::Int64List>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

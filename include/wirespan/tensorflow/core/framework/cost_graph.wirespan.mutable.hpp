@@ -53,7 +53,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node> {
   bool inaccurate{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CostGraphDef::Node>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -77,7 +77,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CostGraphDef::Aggregate
   std::string dimension{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CostGraphDef::AggregatedCost>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

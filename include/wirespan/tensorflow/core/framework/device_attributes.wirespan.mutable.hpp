@@ -26,7 +26,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::InterconnectLink> {
   std::int32_t strength{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::InterconnectLink>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::InterconnectLink>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -53,7 +53,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeviceAttributes> {
   std::int64_t xla_global_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeviceAttributes>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::DeviceAttributes>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

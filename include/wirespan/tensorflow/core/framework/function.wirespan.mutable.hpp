@@ -53,7 +53,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GradientDef> {
   std::string gradient_func{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GradientDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::GradientDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -63,7 +63,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredGradient> {
   std::string registered_op_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisteredGradient>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RegisteredGradient>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

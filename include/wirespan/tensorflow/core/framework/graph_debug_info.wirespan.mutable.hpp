@@ -30,7 +30,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo> {
   wirespan::MutableMap<std::uint64_t, wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>> traces_by_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::GraphDebugInfo>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -43,7 +43,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLin
   wirespan::MutableText<> code{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::FileLineCol>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -53,7 +53,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTr
   std::vector<std::uint64_t> frame_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::GraphDebugInfo::StackTrace>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

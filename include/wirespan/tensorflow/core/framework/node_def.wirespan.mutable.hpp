@@ -32,7 +32,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FullTypeDef>> experimental_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NodeDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::NodeDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -42,7 +42,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDe
   std::vector<std::string> original_func_names{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::NodeDef::ExperimentalDebugInfo>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -46,7 +46,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef> {
   bool is_distributed_communication{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::OpDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -63,7 +63,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FullTypeDef>> experimental_full_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::OpDef::ArgDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -78,7 +78,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::AttrValue>> allowed_values{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::OpDef::AttrDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -88,7 +88,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::OpDeprecation> {
   std::string explanation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::OpDeprecation>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::OpDeprecation>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

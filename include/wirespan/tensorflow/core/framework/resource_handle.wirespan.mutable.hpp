@@ -27,7 +27,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ResourceHandleProto> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::ResourceHandleProto::DtypeAndShape>> dtypes_and_shapes{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ResourceHandleProto>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::ResourceHandleProto>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -47,7 +47,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed> {
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::AllocationRecord>> allocation_records{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::AllocatorMemoryUsed>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -67,7 +67,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MemoryStats> {
   std::vector<std::int64_t> device_persistent_tensor_alloc_ids{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::MemoryStats>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::MemoryStats>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -92,7 +92,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NodeExecStats> {
   std::int64_t scheduled_nanos{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NodeExecStats>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::NodeExecStats>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -103,7 +103,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeviceStepStats> {
   wirespan::MutableMap<std::uint32_t, std::string> thread_names{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeviceStepStats>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::DeviceStepStats>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

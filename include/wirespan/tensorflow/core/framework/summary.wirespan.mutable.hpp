@@ -32,7 +32,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SummaryDescription> {
   std::string type_hint{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SummaryDescription>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SummaryDescription>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -44,7 +44,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata> {
   ::tensorflow::wire::DataClass data_class{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SummaryMetadata>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SummaryMetadata>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -54,7 +54,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SummaryMetadata::Plugin
   std::string content{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SummaryMetadata::PluginData>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -71,7 +71,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Image> {
   std::string encoded_image_string{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Summary::Image>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::Summary::Image>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -84,7 +84,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Audio> {
   std::string content_type{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Summary::Audio>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::Summary::Audio>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -109,7 +109,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::Summary::Value> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::SummaryMetadata>> metadata{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::Summary::Value>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::Summary::Value>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -27,7 +27,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim> 
   std::string name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TensorShapeProto::Dim>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

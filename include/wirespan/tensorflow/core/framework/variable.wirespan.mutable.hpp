@@ -32,7 +32,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::VariableDef> {
   ::tensorflow::wire::VariableAggregation aggregation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::VariableDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::VariableDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -44,7 +44,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef> {
   std::vector<std::int64_t> var_shape{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SaveSliceInfoDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

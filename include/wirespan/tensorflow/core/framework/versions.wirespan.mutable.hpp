@@ -24,7 +24,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::VersionDef> {
   std::vector<std::int32_t> bad_consumers{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::VersionDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::VersionDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -21,7 +21,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::JobDef> {
   wirespan::MutableMap<std::int32_t, std::string> tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::JobDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::JobDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -72,7 +72,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental>> experimental{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GPUOptions>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::GPUOptions>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -98,7 +98,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimenta
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::StreamMergeOptions>> stream_merge_options{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -109,7 +109,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimenta
   std::vector<std::int32_t> device_ordinal{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::GPUOptions::Experimental::VirtualDevices>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -150,7 +150,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto> 
   std::string global_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::ThreadPoolOptionProto>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -160,7 +160,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SessionMetadata> {
   std::int64_t version{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SessionMetadata>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SessionMetadata>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -186,7 +186,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::GPUOptions>> pluggable_device_options{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ConfigProto>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::ConfigProto>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -222,7 +222,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ConfigProto::Experiment
   bool tfrt_use_ifrt{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ConfigProto::Experimental>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::ConfigProto::Experimental>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -271,7 +271,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorConnection> {
   std::string to_tensor{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorConnection>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TensorConnection>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -287,7 +287,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CallableOptions> {
   bool fetch_skip_sync{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CallableOptions>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CallableOptions>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -300,7 +300,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::BatchingOptions> {
   std::int32_t max_enqueued_batches{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::BatchingOptions>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::BatchingOptions>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

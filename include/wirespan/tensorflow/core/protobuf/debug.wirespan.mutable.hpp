@@ -34,7 +34,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DebugTensorWatch> {
   bool tolerate_debug_op_creation_failures{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DebugTensorWatch>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::DebugTensorWatch>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -54,7 +54,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile> {
   std::vector<std::string> lines{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::DebuggedSourceFile>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -26,7 +26,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters> {
   std::vector<std::string> device_filters{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -36,7 +36,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::JobDeviceFilters> {
   wirespan::MutableMap<std::int32_t, wirespan::Mutable<::tensorflow::wire::TaskDeviceFilters>> tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::JobDeviceFilters>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::JobDeviceFilters>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -73,7 +73,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoD
   wirespan::MutableMap<std::string, std::string> function_aliases{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::MetaGraphDef::MetaInfoDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -99,7 +99,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CollectionDef::NodeList>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -108,7 +108,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesLis
   std::vector<std::string> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CollectionDef::BytesList>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -117,7 +117,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64Lis
   std::vector<std::int64_t> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CollectionDef::Int64List>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -126,7 +126,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatLis
   std::vector<float> value{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CollectionDef::FloatList>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -160,7 +160,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse> 
   std::string dense_shape_tensor_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TensorInfo::CooSparse>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -179,7 +179,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SignatureDef> {
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::TensorProto>> defaults{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SignatureDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SignatureDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -189,7 +189,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::AssetFileDef> {
   std::string filename{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::AssetFileDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::AssetFileDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -20,7 +20,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::NamedTensorProto> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorProto>> tensor{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::NamedTensorProto>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::NamedTensorProto>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

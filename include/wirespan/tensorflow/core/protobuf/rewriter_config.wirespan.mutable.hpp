@@ -36,7 +36,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions>
   std::vector<std::string> enable_op{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::ScopedAllocatorOptions>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -81,7 +81,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::VerifierConfig>> post_optimization_verifier_config{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RewriterConfig>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RewriterConfig>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -91,7 +91,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomG
   wirespan::MutableMap<std::string, wirespan::Mutable<::tensorflow::wire::AttrValue>> parameter_map{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RewriterConfig::CustomGraphOptimizer>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

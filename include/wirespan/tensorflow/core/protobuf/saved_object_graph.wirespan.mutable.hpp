@@ -81,7 +81,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedObject> {
   std::string registered_saver{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedObject>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SavedObject>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -92,7 +92,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedUserObject> {
   std::string metadata{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedUserObject>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SavedUserObject>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -107,7 +107,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedFunction> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FunctionSpec>> function_spec{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedFunction>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SavedFunction>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -117,7 +117,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CapturedTensor> {
   std::string concrete_function{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CapturedTensor>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CapturedTensor>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -128,7 +128,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction> 
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::StructuredValue>> output_signature{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SavedConcreteFunction>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -140,7 +140,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFuncti
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::FunctionSpec>> function_spec{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFunction>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SavedBareConcreteFunction>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -149,7 +149,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedConstant> {
   std::string operation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedConstant>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SavedConstant>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -179,7 +179,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SavedResource> {
   std::string device{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SavedResource>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SavedResource>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -24,7 +24,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SaverDef> {
   ::tensorflow::wire::SaverDef::CheckpointFormatVersion version{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SaverDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SaverDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

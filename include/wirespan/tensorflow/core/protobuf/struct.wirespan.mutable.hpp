@@ -106,7 +106,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TensorSpecProto> {
   ::tensorflow::wire::DataType dtype{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TensorSpecProto>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TensorSpecProto>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -119,7 +119,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto>
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::TensorProto>> maximum{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::BoundedTensorSpecProto>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -28,7 +28,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::ServerDef> {
   std::int32_t replica{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::ServerDef>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::ServerDef>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

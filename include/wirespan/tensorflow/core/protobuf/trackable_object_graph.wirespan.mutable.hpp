@@ -44,7 +44,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::T
   std::string local_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::ObjectReference>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -55,7 +55,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::T
   std::string checkpoint_key{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SerializedTensor>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -66,7 +66,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::T
   std::int32_t slot_variable_node_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TrackableObjectGraph::TrackableObject::SlotVariableReference>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -76,7 +76,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RegisteredSaver> {
   std::string object_name{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisteredSaver>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RegisteredSaver>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -119,7 +119,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequ
   std::int64_t master_incarnation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CreateWorkerSessionRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -132,7 +132,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequ
   std::string session_handle{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::DeleteWorkerSessionRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -152,7 +152,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::ConfigProto>> config_proto{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RegisterGraphRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -161,7 +161,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse> 
   std::string graph_handle{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RegisterGraphResponse>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -172,7 +172,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest>
   bool create_worker_session_called{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::DeregisterGraphRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -185,7 +185,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CleanupAllRequest> {
   std::vector<std::string> container{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CleanupAllRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CleanupAllRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -216,7 +216,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphRequest> {
   std::int64_t request_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RunGraphRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RunGraphRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -230,7 +230,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RunGraphResponse> {
   std::string status_error_message{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RunGraphResponse>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RunGraphResponse>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -254,7 +254,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RecvTensorRequest> {
   std::int64_t request_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RecvTensorRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RecvTensorRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -284,7 +284,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::LoggingRequest> {
   bool disable_rpc_logging{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::LoggingRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::LoggingRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -333,7 +333,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RecvBufRequest> {
   std::uint64_t src_incarnation{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RecvBufRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RecvBufRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -356,7 +356,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest> {
   wirespan::MutableChild<wirespan::Mutable<::tensorflow::wire::DeviceAttributes>> device_attributes{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CompleteGroupRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -370,7 +370,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse> 
   wirespan::MutableRepeated<wirespan::Mutable<::tensorflow::wire::DeviceAttributes>> device_attributes{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CompleteGroupResponse>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -390,7 +390,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest
   std::int64_t step_id{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CompleteInstanceRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -405,7 +405,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest>
   std::vector<std::int64_t> graph_key{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::GetStepSequenceRequest>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -57,7 +57,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SourceMetadata> {
   std::string writer{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SourceMetadata>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SourceMetadata>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -67,7 +67,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::LogMessage> {
   std::string message{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::LogMessage>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::LogMessage>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -78,7 +78,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::SessionLog> {
   std::string msg{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::SessionLog>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::SessionLog>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -88,7 +88,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata> {
   std::string run_metadata{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::TaggedRunMetadata>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -116,7 +116,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse
   std::string hostname{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::WorkerHeartbeatResponse>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

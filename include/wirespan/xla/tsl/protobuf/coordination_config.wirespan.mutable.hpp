@@ -25,7 +25,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CoordinatedJob> {
   std::int32_t num_tasks{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CoordinatedJob>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CoordinatedJob>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
@@ -46,7 +46,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::CoordinationServiceConf
   bool cluster_register_with_barrier{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::CoordinationServiceConfig>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::CoordinationServiceConfig>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };

@@ -23,7 +23,7 @@ template <> struct wirespan::Mutable<::tensorflow::wire::RPCOptions> {
   std::int32_t num_channels_per_target{};
   wirespan::MutableUnknownFields<wirespan::Mutable<::tensorflow::wire::RPCOptions>> unknown_fields{};
   WIRESPAN_NO_UNIQUE_ADDRESS wirespan::detail::MovesApart WIRESPAN_self{};
-  template <class = void> Mutable& operator=(Mutable&& WIRESPAN_other) noexcept {
+  template <class = void> auto& operator=(wirespan::Mutable<::tensorflow::wire::RPCOptions>&& WIRESPAN_other) noexcept {
     return wirespan::detail::move_apart(*this, WIRESPAN_other);
   }
 };
