@@ -22,10 +22,16 @@ struct Reach {
 template <class M>
 concept Generated = requires { Schema<M>::reach; };
 
-/// Its address tells types apart at compile time. Were it not static, gcc could not compare two
-/// addresses under its sanitizers.
+/// Text that differs for each C++ type, as the names of two tables may not. An address would do,
+/// but under its sanitizers gcc cannot compare two at compile time.
 template <class M>
-static constexpr char type_mark = 0;
+constexpr std::string_view spelling_of() {
+#if defined(__GNUC__) || defined(__clang__)
+  return __PRETTY_FUNCTION__;
+#else
+  return __FUNCSIG__;
+#endif
+}
 
 /// Finds the reach of a table by hand. Where its types are too many to search, the answer is the
 /// largest, which costs only time.
@@ -42,18 +48,22 @@ class ReachSearch {
   static constexpr std::uint32_t deepest = 100;
 
   template <class M>
+  static constexpr std::uint32_t hash = hash_of(spelling_of<M>());
+
+  template <class M>
   constexpr bool visit([[maybe_unused]] std::uint32_t level) {
     if constexpr (Generated<M>) {
       add(Schema<M>::reach);
     } else if constexpr (!std::is_void_v<M>) {
       for (std::size_t i = 0; i < count_; ++i) {
-        if (visited_[i] == &type_mark<M>) return true;
+        if (hashes_[i] == hash<M> && names_[i] == spelling_of<M>()) return true;
       }
       if (count_ == capacity || level == deepest) {
         add({Reach::many, Reach::many, true});
         return true;
       }
-      visited_[count_++] = &type_mark<M>;
+      hashes_[count_] = hash<M>;
+      names_[count_++] = spelling_of<M>();
       visit_rows(typename Schema<M>::Fields{}, level);
     }
     return true;
@@ -72,7 +82,8 @@ class ReachSearch {
   }
 
   Reach found_;
-  const char* visited_[capacity] = {};
+  std::uint32_t hashes_[capacity] = {};
+  std::string_view names_[capacity] = {};
   std::size_t count_ = 0;
 };
 
