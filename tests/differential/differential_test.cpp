@@ -113,6 +113,17 @@ TEST_CASE("any spelling reads as libprotobuf reads it") {
   CHECK(tally.share(Verdict::rejected) == 0);
 }
 
+TEST_CASE("frames and messages that are kept have libprotobuf's values") {
+  const Oracle oracle = Oracle::generated("tangle.Knot");
+  for (std::uint64_t trial = 0; trial < 12 * setting("WIRESPAN_ROUNDS", 1); ++trial) {
+    Dice dice((setting("WIRESPAN_SEED", 0) << 32) + trial);
+    std::vector<std::string> records(20);
+    for (std::string& record : records) record = random_wire(oracle, dice);
+    INFO("trial " << trial);
+    CHECK_NOTHROW(expect_kept_knots_agree(records, dice));
+  }
+}
+
 TEST_CASE("damaged input reads as libprotobuf reads it") {
   Tally tally;
   std::size_t message_sets = 0;

@@ -36,6 +36,8 @@ struct Subject {
 
 /// `expect_survives` for tangle.Knot.
 void expect_knot_survives(std::string_view bytes, const std::function<void()>& change);
+/// `expect_kept_frames_agree` for tangle.Knot.
+void expect_kept_knots_agree(const std::vector<std::string>& records, Dice& dice);
 
 std::vector<Subject> tangle_subjects();
 std::vector<Subject> wire_case_subjects();
