@@ -135,8 +135,8 @@ WIRESPAN_NOINLINE KeyVerdict filter_keys(View map, const KeyFormat& format) {
   const bool whole = for_each_key(map, format, [&](const MapKey& key) WIRESPAN_INLINE_LAMBDA {
     if (++count > Words * keys_per_word) return false;
     const std::uint64_t hash = key.hash();
-    const auto bit = [hash](int shift) { return std::uint64_t{1} << (hash >> shift & 63); };
-    const std::uint64_t bits = bit(58) | bit(52) | bit(46);
+    const auto probe = [hash](int shift) { return std::uint64_t{1} << (hash >> shift & 63); };
+    const std::uint64_t bits = probe(58) | probe(52) | probe(46);
     std::uint64_t& word = filter[(hash >> 36) % Words];
     if (WIRESPAN_UNLIKELY((word & bits) == bits)) {
       if (suspect_count == std::size(suspects)) return false;

@@ -314,7 +314,7 @@ class MutableRepeated {
     append();
     // The list has lost its elements if the message that it belongs to was moved into the new one.
     const std::size_t others = size() - count;
-    void** const first = value_.places + std::min(wanted, others);
+    void** const first = value_.places + (wanted < others ? wanted : others);
     std::rotate(first, value_.places + others, value_.places + size());
     return iterator(first);
   }

@@ -102,7 +102,7 @@ struct TableLender {
     Byte* const array = static_cast<Byte*>(arena.allocate(count, size));
     if (first != nullptr) std::memcpy(array, first, count * size);
     for (std::size_t i = 0; first == nullptr && i != count; ++i)
-      store(array + i, member.vector->bit(const_cast<void*>(vector), i, false));
+      store(array + i, member.vector->flag(const_cast<void*>(vector), i, false));
     return View::of_objects(array, count);
   }
 };

@@ -46,7 +46,7 @@ struct VectorCode {
     }
   }
 
-  static bool bit(void* vector, std::size_t index, bool set) {
+  static bool flag(void* vector, std::size_t index, bool set) {
     Vector& values = *static_cast<Vector*>(vector);
     if (set) values[index] = true;
     return values[index];
@@ -59,7 +59,7 @@ inline constexpr VectorOps vector_of{&VectorCode<T>::elements, &VectorCode<T>::g
 template <std::same_as<bool> T>
   requires Scalar<T>
 inline constexpr VectorOps vector_of<T>{&VectorCode<T>::elements, &VectorCode<T>::grow,
-                                        &VectorCode<T>::change, &VectorCode<T>::bit};
+                                        &VectorCode<T>::change, &VectorCode<T>::flag};
 
 /// A member as a generated header states it.
 struct StatedMember {

@@ -44,7 +44,7 @@ struct VectorOps {
   enum Change : std::uint8_t { construct, clear, destroy, swap };
   void (*change)(Change what, void* vector, void* other);
   /// Only for bools. With `set`, it makes the element true first.
-  bool (*bit)(void* vector, std::size_t index, bool set);
+  bool (*flag)(void* vector, std::size_t index, bool set);
 };
 
 struct OwnedMember {

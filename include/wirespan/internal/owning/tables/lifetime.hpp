@@ -112,7 +112,7 @@ struct Slots {
       return;
     }
     const std::size_t before = member.vector->elements(vector).count - count;
-    for (std::size_t i = 0; i != count; ++i) member.vector->bit(vector, before + i, values[i] != 0);
+    for (std::size_t i = 0; i != count; ++i) member.vector->flag(vector, before + i, values[i] != 0);
   }
 
   /// Adds the numbers of another vector.
@@ -120,7 +120,7 @@ struct Slots {
     const auto [first, count] = member.vector->elements(source);
     if (first != nullptr) return append(member, vector, first, count);
     for (std::size_t i = 0; i != count; ++i) {
-      const Byte value = member.vector->bit(const_cast<void*>(source), i, false) ? 1 : 0;
+      const Byte value = member.vector->flag(const_cast<void*>(source), i, false) ? 1 : 0;
       append(member, vector, &value, 1);
     }
   }

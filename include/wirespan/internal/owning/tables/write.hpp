@@ -90,7 +90,7 @@ struct OwningMembers {
     Out out(start, state);
     const bool packed = row.head.put == Put::packed;
     while (count != 0 && !out.failed()) {
-      const bool value = row.child->vector->bit(const_cast<void*>(vector), --count, false);
+      const bool value = row.child->vector->flag(const_cast<void*>(vector), --count, false);
       if (packed) {
         out.template packed<Coding<bool, Rule::none>>(&value, 1);
       } else {
