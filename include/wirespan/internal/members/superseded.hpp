@@ -109,7 +109,7 @@ class Superseded {
       state_.all = new (shared) SharedBits;
       std::memset(state_.all->bits(), 0, bytes);
       for (std::size_t first = 0; first < state_.count; first += window) {
-        const std::size_t size = (std::min)(window, state_.count - first);
+        const std::size_t size = (std::min<std::size_t>)(window, state_.count - first);
         mark(static_cast<std::uint32_t>(first), {items, size}, state_.all->bits() + first / 8);
       }
     }
