@@ -23,6 +23,7 @@ component_libraries = {
   'json': ['absl_strings', 'absl_time', 'simdjson'],
   'text_parser': ['absl_strings'],
   'zlib': ['zlib'],
+  'zstd': ['libzstd'],
 }
 foreach component : get_option('components')
   libraries = [wirespan_dep]
@@ -79,7 +80,7 @@ cli = get_option('cli').disable_auto_if(meson.is_subproject() or host_machine.sy
 cli_protoc = find_program('protoc', native: true, required: cli)
 cli_libraries = []
 has_cli = cli_protoc.found()
-foreach name : ['CLI11'] + component_libraries['json'] + component_libraries['zlib']
+foreach name : ['CLI11', 'zlib', 'libzstd'] + component_libraries['json']
   cli_libraries += dependency(name, include_type: 'system', required: cli)
   has_cli = has_cli and cli_libraries[-1].found()
 endforeach
@@ -98,6 +99,7 @@ if not meson.is_subproject()
   install_subdir('include/wirespan', install_dir: get_option('includedir'))
   install_subdir('tools/schemas', install_dir: get_option('datadir') / 'wirespan',
                  exclude_files: 'regenerate')
+  install_data('tools/gdb/wirespan_printers.py', install_dir: get_option('datadir') / 'gdb/python')
   import('pkgconfig').generate(name: 'wirespan',
     description: 'A header-only, zero-copy Protocol Buffers codec',
     install_dir: get_option('datadir') / 'pkgconfig')

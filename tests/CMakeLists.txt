@@ -6,7 +6,8 @@
 #   test_heap               "support/heap.hpp"
 #   test_oracle             libprotobuf, with <cases2.pb.h> and <cases3.pb.h>
 #   test_oracle_tensorflow  libprotobuf, with <tensorflow/**.pb.h> for every shipped schema
-#   wirespan::absl, wirespan::grpc, wirespan::json, wirespan::text_parser, wirespan::zlib
+#   wirespan::absl, wirespan::grpc, wirespan::json, wirespan::text_parser, wirespan::zlib,
+#   wirespan::zstd
 
 set(WIRESPAN_TEST_AREAS "" CACHE STRING "The folders of tests/ to build; all of them if empty")
 set(WIRESPAN_TEST_SUBSET "" CACHE STRING "Build only tests/platforms/<this>.txt, with no library")
@@ -53,7 +54,7 @@ find_package(Catch2 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Protobuf REQUIRED)
 find_package(absl CONFIG REQUIRED)
-_wirespan_require_components(absl grpc json text_parser zlib)
+_wirespan_require_components(absl grpc json text_parser zlib zstd)
 add_library(test_main INTERFACE)
 target_link_libraries(test_main INTERFACE Catch2::Catch2WithMain Threads::Threads)
 

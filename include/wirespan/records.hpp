@@ -1,4 +1,4 @@
-// Length-delimited messages and TFRecord files: in memory, and arriving in chunks.
+// Streams of records in any `Framing`: in memory, and arriving in chunks.
 //
 // A reader gives each record as `read` takes it: the `payload`, its `offset` in the stream, and
 // `decode<M>()`, whose errors have offsets in the whole stream. It is a `FrameView` of an input in
@@ -16,15 +16,6 @@
 #include "wirespan.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
-
-/// How a stream marks where each record ends.
-enum class Framing : std::uint8_t {
-  /// A varint length before each record, as libprotobuf's delimited calls and Java write.
-  delimited,
-  /// TensorFlow's record and event files: a 64-bit length, then a masked CRC32C after it and after
-  /// the record.
-  tfrecord,
-};
 
 namespace detail {
 
@@ -179,6 +170,11 @@ class RecordFeeder {
     return status_;
   }
 
+  /// With `Framing::grpc`, delivers compressed frames too, as they are. The handler must then ask
+  /// `is_compressed()`, and decompress the payload as the call's `grpc-encoding` says.
+  void accept_compressed() { scanner_.accept_compressed(); }
+  [[nodiscard]] bool is_compressed() const { return scanner_.is_compressed(); }
+
   /// The verdict if the stream ends here: `truncated` inside a record. Feeding may go on.
   Result<void> finish() const {
     if (in_handler_) return interrupted();
@@ -225,12 +221,13 @@ class RecordFeeder {
 };
 
 /// Frames any bytes as one record at the start of `buffer`, and returns the bytes written. A short
-/// buffer gives an error with the size needed.
+/// buffer gives an error with the size needed, and a payload that the length cannot state
+/// `too_large`.
 template <detail::ByteBuffer Buffer>
 Result<std::span<std::byte>> encode_record(detail::BytesArgument payload, Framing framing,
                                            Buffer&& buffer) {
   const Bytes bytes = payload;
-  if (bytes.size() > max_message_size) return Error(ErrorCode::too_large);
+  if (const auto fits = detail::require_framable(framing, bytes.size()); !fits) return fits.error();
   const std::span<detail::Byte> out = detail::writable(buffer);
   const std::size_t size = detail::framed_size(framing, bytes.size());
   if (size > out.size()) return Error(ErrorCode::buffer_too_small, {.size_needed = size});
@@ -245,8 +242,9 @@ Result<std::span<std::byte>> encode_record(const M& message, Framing framing, Bu
   const auto payload = encode(message, buffer, options);
   if (payload) return encode_record(*payload, framing, buffer);
   if (payload.error().code() != ErrorCode::buffer_too_small) return payload;
-  return Error(ErrorCode::buffer_too_small,
-               {.size_needed = detail::framed_size(framing, payload.error().size_needed())});
+  const std::size_t size = payload.error().size_needed();
+  if (const auto fits = detail::require_framable(framing, size); !fits) return fits.error();
+  return Error(ErrorCode::buffer_too_small, {.size_needed = detail::framed_size(framing, size)});
 }
 
 }

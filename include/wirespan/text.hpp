@@ -27,6 +27,8 @@ struct TextOptions {
   bool short_lists = false;
   /// Cut strings and bytes after this many bytes, and mark the cut. With 0 they are whole.
   std::size_t max_string_size = 0;
+  /// Print an unknown field that is printable text as a string, even if it could be a message.
+  bool prefer_text = false;
 };
 
 /// The message as `protoc --decode` prints it. It cannot fail: a message that holds itself, or lies

@@ -10,16 +10,17 @@ import unittest
 
 SCHEMA = "-s --schema -I --proto-path --protoc -o --output"
 INPUT = (f"{SCHEMA} -t --type --from --framing --compression --partial --ignore-unknown --lenient "
-         "--hex --max-size --max-depth")
+         "--hex --max-size --max-depth --armor --prefix --skip --limit --skip-corrupt")
 PRINTING = f"{INPUT} --expand-any --utf8 --short-lists -f --fields"
-FLAGS = {"print": f"{PRINTING} --redact --cut",
+FLAGS = {"print": f"{PRINTING} --redact --cut --prefer-text",
          "convert": f"{PRINTING} --to --to-framing --to-compression --canonical --indent "
-                    "--schema-names --enum-numbers --defaults --drop-unknown",
+                    "--schema-names --enum-numbers --defaults --drop-unknown --rows",
          "check": INPUT,
          "sizes": f"{INPUT} --top --by-key",
          "diff": f"{INPUT} --ignore --unordered --margin --fraction",
          "types": SCHEMA}
-CHOICES = "binary text json jsonl none delimited tfrecord gzip zlib"
+CHOICES = ("binary text json jsonl csv none delimited tfrecord grpc be16 be32 le16 le32 gzip zlib "
+           "zstd hex base64 k8s confluent")
 
 
 def output(*words: str) -> str:

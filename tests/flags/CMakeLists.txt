@@ -10,7 +10,7 @@ target_link_options(fast_math_test PRIVATE -ffast-math)
 
 add_executable(macros_test macros_test.cpp)
 target_link_libraries(macros_test PRIVATE wirespan::absl wirespan::grpc wirespan::json
-                      wirespan::text_parser wirespan::zlib)
+                      wirespan::text_parser wirespan::zlib wirespan::zstd)
 add_test(NAME macros_test COMMAND macros_test)
 
 # One source is compiled in two ways, and linked in both orders.

@@ -16,6 +16,8 @@
 #include <grpcpp/support/method_handler.h>
 #include <simdjson.h>
 #include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
 
 #include <cfenv>
 #include <charconv>
@@ -89,8 +91,10 @@
 #include <wirespan/absl.hpp>
 #include <wirespan/absl_time.hpp>
 #include <wirespan/any.hpp>
+#include <wirespan/bounds.hpp>
 #include <wirespan/diff.hpp>
 #include <wirespan/dynamic.hpp>
+#include <wirespan/envelopes.hpp>
 #include <wirespan/example.hpp>
 #include <wirespan/field_mask.hpp>
 #include <wirespan/google/protobuf/struct.wirespan.mutable.hpp>
@@ -98,6 +102,7 @@
 #include <wirespan/grpc_reflection.hpp>
 #include <wirespan/iostream.hpp>
 #include <wirespan/json.hpp>
+#include <wirespan/json_records.hpp>
 #include <wirespan/matchers.hpp>
 #include <wirespan/mutable.hpp>
 #include <wirespan/pieces.hpp>
@@ -105,6 +110,7 @@
 #include <wirespan/reader.hpp>
 #include <wirespan/records.hpp>
 #include <wirespan/reflection.hpp>
+#include <wirespan/salvage.hpp>
 #include <wirespan/schema.hpp>
 #include <wirespan/schema_pool.hpp>
 #include <wirespan/struct.hpp>
@@ -115,6 +121,7 @@
 #include <wirespan/wirespan.hpp>
 #include <wirespan/writer.hpp>
 #include <wirespan/zlib.hpp>
+#include <wirespan/zstd.hpp>
 
 int main() {
   const google::protobuf::wire::Value values[] = {{.kind = {.bool_value = true}}};

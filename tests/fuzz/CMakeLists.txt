@@ -1,8 +1,11 @@
 include(../differential/tangle.cmake)
 
-add_library(fuzz_targets STATIC binary_targets.cpp format_targets.cpp pool_targets.cpp)
+add_library(fuzz_targets STATIC binary_targets.cpp format_targets.cpp input_targets.cpp
+            pool_targets.cpp)
+# The command reads hex and base64 with a header of its own.
+target_include_directories(fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(fuzz_targets PUBLIC tangle_checks wirespan::json wirespan::text_parser
-                      wirespan::zlib)
+                      wirespan::zlib wirespan::zstd)
 wirespan_add_test(fuzz_test SOURCES fuzz_test.cpp LIBRARIES fuzz_targets)
 wirespan_add_test(typed_fuzz_test SOURCES fuzz_test.cpp LIBRARIES typed_tangle fuzz_targets)
 set_target_properties(typed_fuzz_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -3,6 +3,7 @@
 #include <wirespan/iostream.hpp>
 #include <wirespan/records.hpp>
 #include <wirespan/zlib.hpp>
+#include <wirespan/zstd.hpp>
 
 #include "differential/agreement.hpp"
 #include "differential/tangle.hpp"
@@ -170,9 +171,16 @@ class Transcript {
 
 std::string deflated(std::string_view bytes, wirespan::Compression compression, int level) {
   std::ostringstream out;
-  wirespan::detail::DeflatingStream deflating(out, compression, level);
+  wirespan::detail::CompressingStream<wirespan::detail::Deflater> deflating(out, compression,
+                                                                            level);
   expect(wirespan::detail::write_all(deflating, bytes) && deflating.finish(), "deflating");
   return out.str();
+}
+
+std::string in_zstd(std::string_view bytes) {
+  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+  frame.resize(ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), 1));
+  return frame;
 }
 
 Transcript read_in_every_way(std::string_view stream, Framing framing, Dice& dice) {
@@ -218,7 +226,15 @@ std::string framed(const std::vector<std::string>& payloads, Framing framing) {
 bool run_streams(std::string_view input) {
   Dice dice = take_script(input);
   read_in_every_way(input, Framing::tfrecord, dice);
+  constexpr Framing of_fixed_width[] = {Framing::grpc, Framing::be16, Framing::be32, Framing::le16,
+                                        Framing::le32};
+  const Framing fixed = of_fixed_width[dice.below(std::size(of_fixed_width))];
+  const std::string written = framed(read_in_every_way(input, fixed, dice).payloads, fixed);
+  expect(input.starts_with(written), "records of fixed width are written as they were read");
   const Transcript delimited = read_in_every_way(input, Framing::delimited, dice);
+  expect(read_in_every_way(framed(delimited.payloads, fixed), fixed, dice).payloads ==
+             delimited.payloads,
+         "records of fixed width read back");
   const std::string file = framed(delimited.payloads, Framing::tfrecord);
   Transcript again;
   again.read_all(wirespan::RecordReader(file, Framing::tfrecord));
@@ -295,16 +311,50 @@ std::string seed_compressed(Dice& dice) {
   return file;
 }
 
+/// A zstd file that ends well has the records of what zstd's own call for a whole file gives.
+bool run_zstd(std::string_view input) {
+  std::string plain(4096, '\0');
+  const std::size_t size = ZSTD_decompress(plain.data(), plain.size(), input.data(), input.size());
+  if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return false;
+  const bool whole = ZSTD_isError(size) == 0;
+  plain.resize(whole ? size : 0);
+  std::istringstream file{std::string(input)};
+  wirespan::ZstdRecordReader reader(file, Framing::delimited);
+  std::vector<std::string> payloads;
+  // zstd's two calls differ on what they find wrong first, and on limits.
+  while (!reader.done() && payloads.size() <= 4096) {
+    const auto frame = reader.next();
+    if (!frame) return false;
+    payloads.emplace_back(frame->payload);
+  }
+  if (!whole) return false;
+  Transcript expected;
+  expected.read_all(wirespan::RecordReader(plain, Framing::delimited));
+  expect(expected.good && payloads == expected.payloads, "the records of a zstd file");
+  return true;
+}
+
+std::string seed_zstd(Dice& dice) {
+  const std::string stream = framed(random_payloads(dice), Framing::delimited);
+  const std::size_t split = dice.below(stream.size() + 1);
+  return in_zstd(stream.substr(0, split)) + in_zstd(stream.substr(split));
+}
+
 }  // namespace
 
 std::vector<Target> binary_targets() {
-  return {
-      {"decode", run_decode, seed_message},           {"read", run_read, seed_scripted_message},
-      {"peek", run_peek, seed_scripted_message},      {"edit", run_edit, seed_scripted_knot},
-      {"reflect", run_reflect, seed_scripted_knot},   {"writer", run_writer, seed_scripted_knot},
-      {"pieces", run_pieces, seed_scripted_knot},     {"changed", run_changed, seed_scripted_knot},
-      {"streams", run_streams, seed_streams},         {"mutable", run_mutable, seed_scripted_knot},
-      {"compressed", run_compressed, seed_compressed}};
+  return {{"decode", run_decode, seed_message},
+          {"read", run_read, seed_scripted_message},
+          {"peek", run_peek, seed_scripted_message},
+          {"edit", run_edit, seed_scripted_knot},
+          {"reflect", run_reflect, seed_scripted_knot},
+          {"writer", run_writer, seed_scripted_knot},
+          {"pieces", run_pieces, seed_scripted_knot},
+          {"changed", run_changed, seed_scripted_knot},
+          {"streams", run_streams, seed_streams},
+          {"mutable", run_mutable, seed_scripted_knot},
+          {"compressed", run_compressed, seed_compressed},
+          {"zstd", run_zstd, seed_zstd}};
 }
 
 }  // namespace fuzz

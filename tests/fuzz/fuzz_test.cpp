@@ -10,6 +10,7 @@ TEST_CASE("every fuzz target holds on its seeds, whole and damaged") {
   constexpr std::uint64_t seeds = 100;
   REQUIRE(!fuzz::binary_targets().empty());
   REQUIRE(!fuzz::format_targets().empty());
+  REQUIRE(!fuzz::input_targets().empty());
   REQUIRE(!fuzz::pool_targets().empty());
   for (const fuzz::Target& target : fuzz::all_targets()) {
     std::uint64_t good = 0;

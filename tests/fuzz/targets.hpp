@@ -19,11 +19,13 @@ struct Target {
 
 std::vector<Target> binary_targets();
 std::vector<Target> format_targets();
+std::vector<Target> input_targets();
 std::vector<Target> pool_targets();
 
 inline std::vector<Target> all_targets() {
   std::vector<Target> all = binary_targets();
   for (const Target& target : format_targets()) all.push_back(target);
+  for (const Target& target : input_targets()) all.push_back(target);
   for (const Target& target : pool_targets()) all.push_back(target);
   return all;
 }

@@ -67,7 +67,7 @@ TEST_CASE("a list has the rest of a vector's members") {
   CHECK(*list.rbegin() == named(1));
   CHECK_THROWS_AS(list.at(5), std::out_of_range);
   list.assign(three.begin(), three.end());
-  STATIC_CHECK(!std::is_convertible_v<Leaves&, const std::vector<Leaf>&>);
+  STATIC_REQUIRE(!std::is_convertible_v<Leaves&, const std::vector<Leaf>&>);
   const std::vector<Leaf> copy(list);
   CHECK(copy == three);
   list.clear();
@@ -110,7 +110,7 @@ TEST_CASE("a map answers as a std::map does, after any edits") {
   const auto is_odd = [](const auto& entry) { return entry.second % 2 != 0; };
   CHECK(erase_if(ours, is_odd) == std::erase_if(theirs, is_odd));
   CHECK(ours == Counts(theirs));
-  const std::map<std::int32_t, std::int32_t> copy = ours;
+  const std::map<std::int32_t, std::int32_t> copy(ours);
   CHECK(copy == theirs);
   CHECK_THROWS_AS(ours.at(9999), std::out_of_range);
 }

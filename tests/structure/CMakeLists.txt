@@ -10,7 +10,7 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/inclu
 foreach(kind written shipped mutable)
   add_library(${kind}_headers OBJECT EXCLUDE_FROM_ALL)
   target_link_libraries(${kind}_headers PRIVATE wirespan::absl wirespan::grpc wirespan::json
-                        wirespan::text_parser wirespan::zlib protobuf::libprotobuf)
+                        wirespan::text_parser wirespan::zlib wirespan::zstd protobuf::libprotobuf)
   set_target_properties(${kind}_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endforeach()
 foreach(header IN LISTS headers)

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import unittest
+from collections import Counter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -17,6 +18,8 @@ LAYERS = ["base", "wire", "schema", "members", "read", "schema.hpp", "shipped",
           "write", "reflect", "owning", "formats", "pool", "io", "adapters", "public"]
 LOW_HEADERS = {"schema.hpp": "schema.hpp", "parsing.hpp": "formats", "text.hpp": "formats",
                "options.hpp": "schema", "decode.hpp": "read", "frame.hpp": "read",
+               "iostream.hpp": "io", "records.hpp": "io", "pieces.hpp": "io", "wirespan.hpp": "io",
+               "reader.hpp": "read", "peek.hpp": "read",
                "encode.hpp": "write", "operations.hpp": "reflect", "owned.hpp": "reflect"}
 SHIPPED = {"google", "tensorflow", "xla"}
 
@@ -29,6 +32,7 @@ LIBRARIES = {
     "json.hpp": {"absl", "simdjson.h"},
     "text_parser.hpp": {"absl"},
     "zlib.hpp": {"zlib.h"},
+    "zstd.hpp": {"zstd.h", "zstd_errors.h"},
 }
 
 
@@ -111,6 +115,11 @@ class Structure(unittest.TestCase):
         planted = mutable_globals(os.environ["PLANTED_GLOBALS"])
         self.assertEqual(len(planted), 3, planted)
         self.assertEqual(mutable_globals(os.environ["BARE_CORE"]), [])
+
+    def test_no_folder_is_crowded(self) -> None:
+        sizes = Counter(header.parent for header in HEADERS if "internal" in header.parts)
+        self.assertIn(LIBRARY / "internal/read", sizes)
+        self.assertEqual([folder for folder, size in sizes.items() if size > 16], [])
 
     def test_a_copy_of_the_headers_carries_the_licence(self) -> None:
         self.assertEqual((LIBRARY / "LICENSE").read_text(),

@@ -1,6 +1,7 @@
 // The command line. Only this file knows CLI11.
 #include <CLI/CLI.hpp>
 #include <sstream>
+#include <wirespan/internal/formats/whole_number.hpp>
 
 #include "failure.hpp"
 #include "nearest.hpp"
@@ -9,29 +10,50 @@
 namespace wirespan::cli {
 namespace {
 
-template <class T>
-using Choices = std::vector<std::pair<std::string, T>>;
+constexpr Choice<Format> formats[] = {{"binary", Format::binary},
+                                      {"text", Format::text},
+                                      {"json", Format::json},
+                                      {"jsonl", Format::json_lines},
+                                      {"csv", Format::csv}};
+constexpr std::span input_formats = std::span(formats).first<4>();
+constexpr Choice<Packing> packings[] = {{"none", Packing::plain},
+                                        {"gzip", Packing::gzip},
+                                        {"zlib", Packing::zlib},
+                                        {"zstd", Packing::zstd}};
 
-const Choices<Format> formats{{"binary", Format::binary},
-                              {"text", Format::text},
-                              {"json", Format::json},
-                              {"jsonl", Format::json_lines}};
-const Choices<Layout> layouts{
-    {"none", Layout::single}, {"delimited", Layout::delimited}, {"tfrecord", Layout::tfrecord}};
-const Choices<Packing> packings{
-    {"none", Packing::plain}, {"gzip", Packing::gzip}, {"zlib", Packing::zlib}};
-
-template <class T, class Target>
-CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
-                        const Choices<T>& choices, const std::string& help) {
+CLI::Option* add_choice(CLI::App& app, const std::string& name, auto& target, const auto& choices,
+                        const std::string& help) {
   std::string names;
   for (const auto& choice : choices) names.append(names.empty() ? "" : "|").append(choice.first);
   const auto choose = [name, names, &target, &choices](const std::string& word) {
-    const auto found = std::ranges::find(choices, word, &std::pair<std::string, T>::first);
-    if (found == choices.end()) throw Failure(name + " takes " + names + ", not \"" + word + "\"");
-    target = found->second;
+    for (const auto& [spelling, value] : choices) {
+      if (spelling != word) continue;
+      target = value;
+      return;
+    }
+    throw Failure(name + " takes " + names + ", not \"" + word + "\"");
   };
   return app.add_option_function<std::string>(name, choose, help)->type_name(names);
+}
+
+/// CLI11 would take 010 for octal, and -1 for the largest number.
+void add_count(CLI::App& app, const std::string& name, auto& target, const std::string& help) {
+  const auto read = [name, &target](const std::string& word) {
+    std::uint64_t count = 0;
+    if (!detail::read_whole_number(word, count))
+      throw Failure(name + " takes a count of records, not \"" + word + "\"");
+    target = count;
+  };
+  app.add_option_function<std::string>(name, read, help)->type_name("COUNT");
+}
+
+Prefix prefix_named(const std::string& word) {
+  for (const auto& [spelling, envelope] : envelopes) {
+    if (spelling == word) return envelope;
+  }
+  Prefix prefix;
+  if (detail::read_whole_number(word, prefix.bytes)) return prefix;
+  throw Failure("--prefix takes k8s, confluent or a count of bytes, not \"" + word + "\"");
 }
 
 /// An option that may be given several times, with one value each.
@@ -56,10 +78,19 @@ void add_schema(CLI::App& app, Options& options) {
 CLI::Option* add_input(CLI::App& app, Options& options) {
   app.add_option("-t,--type", options.type, "The message's full name, or its unambiguous end")
       ->type_name("NAME");
-  add_choice(app, "--from", options.from, formats, "The input's format; binary by default");
+  add_choice(app, "--from", options.from, input_formats, "The input's format; binary by default");
   add_choice(app, "--framing", options.layout, layouts, "How a file holds many messages");
   add_choice(app, "--compression", options.packing, packings,
-             "The input's; gzip, and zlib around TFRecord or text, need no flag");
+             "The input's; gzip, zstd, and zlib around TFRecord or text, need no flag");
+  add_choice(app, "--armor", options.armor, armors, "The input spells its bytes as text");
+  app.add_option_function<std::string>(
+         "--prefix", [&options](const std::string& word) { options.prefix = prefix_named(word); },
+         "What stands before each message")
+      ->type_name("k8s|confluent|BYTES");
+  add_count(app, "--skip", options.skip, "Pass over the first records");
+  add_count(app, "--limit", options.limit, "Stop after this many records");
+  app.add_flag("--skip-corrupt", options.skip_corrupt,
+               "Go on past damage in a TFRecord file; the exit status still tells of it");
   app.add_flag("--partial", options.partial, "Accept messages that lack required fields");
   app.add_flag("--ignore-unknown", options.ignore_unknown,
                "Skip fields of text and JSON that the schema lacks");
@@ -91,6 +122,8 @@ void add_print(CLI::App& print, Options& options) {
   add_input(print, options);
   add_printing(print, options);
   print.add_flag("--redact", options.redact, "Hide debug_redact fields, and unknown ones");
+  print.add_flag("--prefer-text", options.prefer_text,
+                 "Show an unknown field as a string if it is printable, not as a message");
   print.add_option("--cut", options.max_string_size, "Cut strings after this many bytes")
       ->check(CLI::Range(std::size_t{1}, max_message_size).description(""))
       ->type_name("BYTES");
@@ -101,11 +134,13 @@ void add_convert(CLI::App& convert, Options& options) {
   add_choice(convert, "--to", options.to, formats, "The output's format")->required();
   add_choice(convert, "--to-framing", options.to_layout, layouts, "By default as --framing");
   add_choice(convert, "--to-compression", options.to_packing, packings,
-             "By default what the output's name promises: *.gz or *.zz");
+             "By default what the output's name promises: *.gz, *.zz or *.zst");
   CLI::Option* const fields = add_printing(convert, options);
+  convert.add_option("--rows", options.rows, "In CSV, a row for each element of this list")
+      ->type_name("PATH");
   convert.add_flag("--canonical", options.canonical, "Write libprotobuf's deterministic bytes");
   convert.add_flag("--drop-unknown", options.drop_unknown,
-                   "In text and JSON, leave out fields that the schema lacks");
+                   "In text, JSON and CSV, leave out fields that the schema lacks");
   convert.add_option("--indent", options.indent, "Spaces for each level of JSON; 2 by default")
       ->check(CLI::Range(0, 16).description(""));
   convert.add_flag("--schema-names", options.schema_names, "In JSON, step_id and not stepId");
@@ -141,12 +176,14 @@ struct Subcommand {
 constexpr Subcommand subcommands[] = {
     {Command::print, "print", "Show messages in the text format, as protoc does", add_print,
      "  wirespan print unknown.pb\n"
+     "  wirespan print --armor base64 --framing grpc --prefer-text logged.txt\n"
      "  wirespan print --type GraphDef --fields node.name,node.op graph.pb\n"
      "  wirespan print --type Example --framing tfrecord train.tfrecord.gz | less\n"
      "  wirespan print --schema protos/shop/order.proto -I protos --type shop.Order <order.pb"},
     {Command::convert, "convert", "Change the format, framing or compression", add_convert,
      "  wirespan convert --type GraphDef --from text --to binary graph.pbtxt -o graph.pb\n"
      "  wirespan convert --type Example --framing tfrecord --to jsonl train.tfrecord\n"
+     "  wirespan convert --type GraphDef --to csv --rows node --fields name,op graph.pb\n"
      "  wirespan convert --type Example --from jsonl --to binary --to-framing tfrecord \\\n"
      "      rows.jsonl -o train.tfrecord.gz"},
     {Command::check, "check", "Say whether files are valid, or where they are not",
@@ -238,13 +275,23 @@ void refuse_idle_flags(const CLI::App& command, const Options& options) {
     }
   };
   const bool reads_json = options.from >= Format::json;
-  const bool writes_json = options.to >= Format::json;
+  const bool writes_csv = options.to == Format::csv;
+  const bool writes_json = options.to >= Format::json && !writes_csv;
+  const bool reads_binary = options.from == Format::binary;
+  need(reads_binary, "binary input", {"--armor", "--prefix"});
+  need(reads_binary && options.layout == Layout::tfrecord, "--framing tfrecord",
+       {"--skip-corrupt"});
+  need(writes_csv, "output in CSV", {"--rows"});
+  need(!writes_csv, "output that is not CSV", {"--to-framing", "--canonical"});
+  const bool may_read_many = options.reads_records() || reads_json || options.files.size() > 1;
+  need(may_read_many || options.rows.empty(), "records, and does not count the rows of one",
+       {"--skip", "--limit"});
   need(options.from != Format::binary, "input in text or JSON", {"--ignore-unknown"});
   need(options.to != Format::binary, "output in text or JSON", {"--drop-unknown"});
   need(reads_json, "input in JSON", {"--lenient"});
-  need(reads_json || writes_json, "JSON", {"--hex"});
-  need(writes_json, "output in JSON",
-       {"--indent", "--schema-names", "--enum-numbers", "--defaults"});
+  need(reads_json || writes_json || writes_csv, "JSON", {"--hex"});
+  need(writes_json, "output in JSON", {"--indent", "--defaults"});
+  need(writes_json || writes_csv, "output in JSON or CSV", {"--schema-names", "--enum-numbers"});
   need(options.to == Format::text, "output in text", {"--expand-any", "--utf8", "--short-lists"});
 }
 

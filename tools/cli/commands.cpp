@@ -1,6 +1,7 @@
 #include "commands.hpp"
 
 #include "comparison.hpp"
+#include "csv.hpp"
 #include "files.hpp"
 #include "schemas.hpp"
 #include "selection.hpp"
@@ -16,14 +17,18 @@ class Job {
   Job(const Options& options, const SchemaPool& pool, Output& output)
       : options_(options),
         output_(output),
-        translator_(pool, choose_type(pool, options), options) {}
+        translator_(pool, choose_type(pool, options), options),
+        window_(options) {}
+
+  /// Whether `--skip-corrupt` has passed over some bytes.
+  [[nodiscard]] bool has_damage() const { return has_damage_; }
 
   void convert() {
     Selection selection(options_.fields, translator_);
     Sink sink(output_, options_);
-    const int indent = sink.writes_records() ? 0 : options_.indent;
     for (const std::string& path : options_.files) {
-      read(path, [&](const Input& input, const Item& item) {
+      const Reading reading = read(path, [&](const Input& input, const Item& item) {
+        if (item.record != 0) sink.expect_many();
         const std::string chosen = selection.empty() ? "" : selection.apply(item);
         const Bytes bytes = selection.empty() ? item.bytes : Bytes(chosen);
         const MessageView message =
@@ -33,13 +38,26 @@ class Job {
           return sink.write(translator_.canonical(message));
         }
         require_known(item, bytes);
+        const int indent = sink.writes_records() ? 0 : options_.indent;
         if (options_.to != Format::text) return sink.write(translator_.json(message, indent));
         sink.write("");  // Starts the message, whose text follows in parts.
         translator_.write_text(message, [&](std::string_view part) { sink.append(part); });
       });
+      if (reading.has_records) sink.expect_many();
       warn();
     }
     sink.finish();
+  }
+
+  void tabulate() {
+    CsvTable table(options_, translator_, output_);
+    for (const std::string& path : options_.files) {
+      read(path, [&](const Input&, const Item& item) {
+        validate(item, options_.partial);
+        table.add(item.bytes);
+      });
+    }
+    table.finish();
   }
 
   /// Goes on to the next file after a bad one. Returns the exit status.
@@ -65,35 +83,42 @@ class Job {
     std::uint64_t total = 0;
     for (const std::string& path : options_.files) {
       std::uint64_t in_messages = 0;
-      const std::uint64_t in_file = read(path, [&](const Input&, const Item& item) {
+      read(path, [&](const Input&, const Item& item) {
         validate(item, true);
         sizes.add(translator_.type(), item.bytes);
         in_messages += item.bytes.size();
       });
-      total += options_.from == Format::binary ? in_file : in_messages;
+      // A file's own size counts its framing too, but says nothing of a part or of inflated frames.
+      const bool is_all = options_.from == Format::binary && options_.skip == 0 && !options_.limit;
+      total += is_all ? std::max(last_size_, in_messages) : in_messages;
     }
     output_.write(sizes.table(total, options_.top));
   }
 
  private:
-  /// Returns the file's size, once it is inflated.
-  std::uint64_t read(const std::string& path, std::invocable<const Input&, const Item&> auto use) {
+  Reading read(const std::string& path, std::invocable<const Input&, const Item&> auto use) {
     output_.flush();  // Opening a pipe may wait too.
+    if (window_.is_closed() && options_.limit != 0U) return {};
     Input input(path, options_, [this] { output_.flush(); });
-    for_each_message(input, translator_, options_, [&](const Item& item) { use(input, item); });
-    return input.offset();
+    const Reading reading = for_each_message(input, translator_, options_, window_,
+                                             [&](const Item& item) { use(input, item); });
+    last_size_ = input.offset();
+    has_damage_ = has_damage_ || reading.has_damage;
+    return reading;
   }
 
   void check(const std::string& path) {
     std::uint64_t count = 0;
-    read(path, [&](const Input& input, const Item& item) {
+    window_ = Window(options_);
+    const Reading reading = read(path, [&](const Input& input, const Item& item) {
       validate(item, options_.partial);
       note_unknown(input, item);
       ++count;
     });
-    std::string verdict = detail::printable(name_of_input(path)) + ": valid ";
+    std::string verdict = detail::printable(name_of_input(path));
+    verdict += reading.has_damage ? ": damaged; the rest is valid " : ": valid ";
     verdict += options_.type.empty() ? "wire format" : translator_.type().name;
-    if (options_.reads_records()) {
+    if (reading.has_records) {
       verdict += ", " + std::to_string(count) + (count == 1 ? " record" : " records");
     }
     output_.write(verdict + '\n');
@@ -125,7 +150,8 @@ class Job {
   /// Names the first field that the schema lacks, if there is one. Without a type, all are unknown
   /// and nobody expects otherwise.
   [[nodiscard]] std::string describe_unknown(const Item& item, Bytes bytes) const {
-    const auto unknown = options_.type.empty() ? std::nullopt : translator_.first_unknown(bytes);
+    const auto unknown =
+        options_.type.empty() ? std::nullopt : translator_.first_unknown(translator_.type(), bytes);
     if (!unknown) return "";
     std::string text = "the schema does not know what field " + unknown->path + " holds";
     if (options_.from == Format::binary && options_.fields.empty()) {
@@ -162,22 +188,34 @@ class Job {
   const Options& options_;
   Output& output_;
   Translator translator_;
+  Window window_;
+  std::uint64_t last_size_ = 0;  ///< Of the file that was read last, once it is decompressed.
+  bool has_damage_ = false;
   std::string missing_;
   std::string unknown_;
 };
 
-int dispatch(const Options& options, const SchemaPool& pool, Output& output) {
-  switch (options.command) {
-    case Command::print:
-    case Command::convert: Job(options, pool, output).convert(); break;
-    case Command::check: return Job(options, pool, output).check();
-    case Command::sizes: Job(options, pool, output).sizes(); break;
-    case Command::diff: return compare_files(options, pool, output) ? 1 : 0;
-    case Command::types:
-      for (const std::string_view name : type_names(pool)) output.write(std::string(name) + '\n');
-      break;
+/// How a run has ended that has thrown nothing.
+struct Ending {
+  int status = 0;
+  bool output_is_whole = true;
+};
+
+Ending dispatch(const Options& options, const SchemaPool& pool, Output& output) {
+  if (options.command == Command::diff) return {compare_files(options, pool, output) ? 1 : 0};
+  if (options.command == Command::types) {
+    for (const std::string_view name : type_names(pool)) output.write(std::string(name) + '\n');
+    return {};
   }
-  return 0;
+  Job job(options, pool, output);
+  if (options.command == Command::check) {
+    if (const int status = job.check(); status != 0) return {status, false};
+  } else if (options.command == Command::sizes) {
+    job.sizes();
+  } else {
+    options.to == Format::csv ? job.tabulate() : job.convert();
+  }
+  return {job.has_damage() ? BadInput::status : 0};
 }
 
 }
@@ -187,10 +225,9 @@ int run(const Options& options) {
   const SchemaPool pool = load_schemas(options);
   Output output(options);
   try {
-    const int status = dispatch(options, pool, output);
-    const bool is_whole = status == 0 || options.command == Command::diff;
-    is_whole ? output.commit() : output.flush();
-    return status;
+    const Ending ending = dispatch(options, pool, output);
+    ending.output_is_whole ? output.commit() : output.flush();
+    return ending.status;
   } catch (...) {
     output.flush();  // A pipe gets the records before the fault.
     throw;

@@ -54,17 +54,21 @@ class Comparison {
     });
     if (counts[0] != counts[1])
       report("records: " + std::to_string(counts[0]) + " -> " + std::to_string(counts[1]) + '\n');
+    if (has_damage_) throw BadInput("only the records that are whole were compared");
     return has_reported_;
   }
 
  private:
   void read(std::size_t file, std::invocable<const Item&, MessageView> auto use) {
     Input input(options_.files[file], options_, [this] { output_.flush(); });
-    for_each_message(input, second_, options_, [&](const Item& item) {
-      const auto message = second_.decode(item.bytes, options_.partial);
-      if (!message) item.refuse(message.error());
-      use(item, *message);
-    });
+    Window window(options_);
+    const Reading reading =
+        for_each_message(input, second_, options_, window, [&](const Item& item) {
+          const auto message = second_.decode(item.bytes, options_.partial);
+          if (!message) item.refuse(message.error());
+          use(item, *message);
+        });
+    has_damage_ = has_damage_ || reading.has_damage;
   }
 
   void compare(const Item& item, MessageView before, MessageView after) {
@@ -88,6 +92,7 @@ class Comparison {
   Translator second_;
   Differ differ_;
   bool has_reported_ = false;
+  bool has_damage_ = false;
 };
 
 }

@@ -56,8 +56,11 @@ void require_open(const std::string& path, int number) {
 /// Whether the output holds all of the input, and nothing else.
 bool converts_one_file_whole(const Options& options) {
   const bool reads_back = !options.type.empty() || options.to == Format::binary;
+  const bool takes_all_records = options.skip == 0 && !options.limit && !options.skip_corrupt;
+  const bool takes_all_fields = options.fields.empty() && !options.drop_unknown &&
+                                !options.ignore_unknown && options.prefix.empty();
   return options.command == Command::convert && options.files.size() == 1 && reads_back &&
-         options.fields.empty() && !options.drop_unknown && !options.ignore_unknown;
+         options.to != Format::csv && takes_all_records && takes_all_fields;
 }
 
 /// Returns whether the input is standard input.

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "failure.hpp"
-#include "packing.hpp"
 
 namespace wirespan::cli {
 namespace {
@@ -26,7 +25,7 @@ Input::Input(const std::string& path, const Options& options, std::function<void
                         options.max_size == max_message_size),
       before_waiting_(std::move(before_waiting)),
       progress_(shows_progress(options)),
-      stored_(detail::zlib_step / 2) {
+      stored_(detail::compression_step / 2) {
   struct stat facts{};
   if (!file_.adopt(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) ||
       fstat(file_.number(), &facts) != 0) {
@@ -34,55 +33,62 @@ Input::Input(const std::string& path, const Options& options, std::function<void
   }
   if (S_ISREG(facts.st_mode)) stored_size_ = static_cast<std::uint64_t>(facts.st_size);
 
-  std::optional<bool> compressed;
-  if (options.packing) compressed = options.packing != Packing::plain;
-  while (!compressed.has_value()) {
-    head_ = {stored_.data(), head_.size() + read_into(std::span(stored_).subspan(head_.size()))};
-    compressed = looks_compressed(head_, ended_, options);
+  if (options.armor != Armor::none) armor_.emplace(options.armor, options.reads_records());
+
+  std::optional<Packing> packing = options.packing;
+  while (!packing) {
+    const std::string_view more = next_unarmored();
+    head_ += more;
+    packing = packing_of_input(head_, more.empty(), options);
   }
-  may_be_zlib_ = !*compressed && inflates_as_zlib(head_);
-  if (*compressed) {
-    inflater_.emplace();
-    inflated_.resize(detail::zlib_step);
-  }
+  may_be_zlib_ = packing == Packing::plain && inflates_as_zlib(head_);
+  if (packing != Packing::plain) unpacker_.emplace(*packing);
 }
 
-std::size_t Input::read_into(std::span<char> room) {
-  if (ended_) return 0;
+std::string_view Input::next_stored() {
+  if (ended_) return {};
   if (pollfd wanted{file_.number(), POLLIN, 0}; poll(&wanted, 1, 0) <= 0) {
     before_waiting_();
     poll(&wanted, 1, -1);  // `read` would not wait if the parent has set O_NONBLOCK.
   }
-  const ssize_t count = ::read(file_.number(), room.data(), room.size());
+  const ssize_t count = ::read(file_.number(), stored_.data(), stored_.size());
   if (count < 0) fail_with_errno("read", name_);
   ended_ = count == 0;
   stored_offset_ += static_cast<std::uint64_t>(count);
   if (!ended_) progress_.update(stored_offset_, stored_size_);
-  return static_cast<std::size_t>(count);
+  return {stored_.data(), static_cast<std::size_t>(count)};
 }
 
-std::string_view Input::next_stored() {
-  if (!head_.empty()) return std::exchange(head_, {});
-  return {stored_.data(), read_into(stored_)};
+std::string_view Input::next_unarmored() {
+  if (!armor_) return next_stored();
+  try {
+    do {
+      const std::string_view text = next_stored();
+      unarmored_ = text.empty() ? armor_->finish() : armor_->feed(text);
+    } while (unarmored_.empty() && !ended_);
+  } catch (const BadInput& fault) {
+    throw BadInput(name_ + ": " + fault.what());
+  }
+  return unarmored_;
+}
+
+std::string_view Input::next_packed() {
+  if (!std::exchange(head_is_given_, true) && !head_.empty()) return head_;
+  return next_unarmored();
 }
 
 std::string_view Input::next() {
-  std::string_view bytes;
-  if (inflater_) {
-    bytes = {inflated_.data(), inflater_->read(inflated_, [this] { return next_stored(); })};
-    if (const auto status = inflater_->status(); bytes.empty() && !status) {
-      throw BadInput(name_ + ": " + status.error().message());
-    }
-  } else {
-    bytes = next_stored();
-  }
+  const std::string_view bytes =
+      unpacker_ ? unpacker_->next([this] { return next_packed(); }) : next_packed();
+  if (bytes.empty() && unpacker_ && !unpacker_->status())
+    throw BadInput(name_ + ": " + unpacker_->status().error().message());
   offset_ += bytes.size();
   return bytes;
 }
 
 std::string Input::rest() {
   std::string all;
-  if (!inflater_) {
+  if (!unpacker_ && !armor_) {
     require_within_limit(stored_size_);
     all.reserve(static_cast<std::size_t>(stored_size_));
   }

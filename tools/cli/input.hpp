@@ -1,11 +1,12 @@
-// The bytes of a file or of standard input, inflated if they are compressed.
+// The bytes of a file or of standard input, out of any armor and compression.
 #pragma once
 
 #include <functional>
-#include <wirespan/zlib.hpp>
 
+#include "armor.hpp"
 #include "open_file.hpp"
 #include "options.hpp"
+#include "packing.hpp"
 #include "progress.hpp"
 
 namespace wirespan::cli {
@@ -32,8 +33,10 @@ class Input {
   void require_within_limit(std::uint64_t size) const;
 
  private:
-  std::size_t read_into(std::span<char> room);
+  // The three stages. Each gives none at the end.
   std::string_view next_stored();
+  std::string_view next_unarmored();
+  std::string_view next_packed();
 
   std::string name_;
   std::size_t max_size_;
@@ -47,9 +50,11 @@ class Input {
   bool ended_ = false;
   bool may_be_zlib_ = false;
   std::vector<char> stored_;
-  std::string_view head_;  ///< Read to tell the compression, and not yet given.
-  std::optional<detail::Inflater> inflater_;
-  std::vector<char> inflated_;
+  std::optional<ArmorDecoder> armor_;
+  std::string unarmored_;
+  std::string head_;  ///< Read to tell the compression.
+  bool head_is_given_ = false;
+  std::optional<Unpacker> unpacker_;
 };
 
 }

@@ -5,16 +5,43 @@
 #include <string>
 #include <variant>
 #include <vector>
-#include <wirespan/internal/base/error.hpp>
+#include <wirespan/frame.hpp>
 
 namespace wirespan::cli {
 
 enum class Command : std::uint8_t { print, convert, check, sizes, diff, types };
-enum class Format : std::uint8_t { binary, text, json, json_lines };
-/// `Framing`, or none.
-enum class Layout : std::uint8_t { single, delimited, tfrecord };
-/// `Compression`, or none.
-enum class Packing : std::uint8_t { plain, gzip, zlib };
+enum class Format : std::uint8_t { binary, text, json, json_lines, csv };
+/// None, and then each `Framing` in its order.
+enum class Layout : std::uint8_t { single, delimited, tfrecord, grpc, be16, be32, le16, le32 };
+enum class Packing : std::uint8_t { plain, gzip, zlib, zstd };
+enum class Armor : std::uint8_t { none, hex, base64 };
+
+/// What stands before each message.
+struct Prefix {
+  enum Kind : std::uint8_t { count, kubernetes, confluent };
+  Kind kind = count;
+  std::size_t bytes = 0;  ///< Only for `count`.
+
+  [[nodiscard]] bool empty() const { return kind == count && bytes == 0; }
+};
+
+template <class T>
+using Choice = std::pair<std::string_view, T>;
+
+inline constexpr Choice<Layout> layouts[] = {
+    {"none", Layout::single},       {"delimited", Layout::delimited},
+    {"tfrecord", Layout::tfrecord}, {"grpc", Layout::grpc},
+    {"be32", Layout::be32},         {"le32", Layout::le32},
+    {"be16", Layout::be16},         {"le16", Layout::le16}};
+inline constexpr Choice<Armor> armors[] = {{"hex", Armor::hex}, {"base64", Armor::base64}};
+inline constexpr Choice<Prefix> envelopes[] = {{"k8s", {Prefix::kubernetes}},
+                                               {"confluent", {Prefix::confluent}}};
+
+/// Requires a layout of records.
+constexpr Framing framing_of(Layout layout) {
+  return static_cast<Framing>(static_cast<int>(layout) - 1);
+}
+static_assert(framing_of(Layout::le32) == Framing::le32);
 
 struct Options {
   Command command = Command::print;
@@ -29,6 +56,11 @@ struct Options {
   Layout layout = Layout::single;
   bool layout_given = false;
   std::optional<Packing> packing;  ///< Unless given, each file's first bytes tell.
+  Armor armor = Armor::none;
+  Prefix prefix;
+  bool skip_corrupt = false;
+  std::uint64_t skip = 0;
+  std::optional<std::uint64_t> limit;
   std::size_t max_size = max_message_size;
   int max_depth = default_max_depth;
   bool partial = false;
@@ -41,11 +73,13 @@ struct Options {
   Format to = Format::text;
   std::optional<Layout> to_layout;
   std::optional<Packing> to_packing;
+  std::string rows;  ///< The path of the list whose elements are the rows of a CSV file.
   bool canonical = false;
   bool drop_unknown = false;
   bool expand_any = false;
   bool redact = false;
   bool keep_utf8 = false;
+  bool prefer_text = false;
   bool short_lists = false;
   std::size_t max_string_size = 0;
   bool schema_names = false;
@@ -62,6 +96,7 @@ struct Options {
   double fraction = 0;
   bool show_secrets = false;
 
+  /// JSON may turn out to hold many messages too.
   [[nodiscard]] bool reads_records() const {
     return layout != Layout::single || from == Format::json_lines;
   }

@@ -4,7 +4,6 @@
 
 #include "failure.hpp"
 #include "files.hpp"
-#include "packing.hpp"
 
 namespace wirespan::cli {
 
@@ -20,46 +19,51 @@ Output::Output(const Options& options)
       fail_with_errno("write", name_);
     }
   }
-  if (packing != Packing::plain) {
+  if (packing == Packing::zstd) {
+    zstd_.emplace(ZSTD_CLEVEL_DEFAULT);
+  } else if (packing != Packing::plain) {
     deflater_.emplace(packing == Packing::gzip ? Compression::gzip : Compression::zlib,
                       Z_DEFAULT_COMPRESSION);
   }
-  if ((deflater_ || options.to == Format::binary) && isatty(file_.number()) != 0) {
+  if ((packing != Packing::plain || options.to == Format::binary) && is_terminal()) {
     throw Failure("binary output is not for a terminal: redirect it, or give --output");
   }
 }
 
+bool Output::is_terminal() const { return isatty(file_.number()) != 0; }
+
 void Output::write(std::string_view bytes) {
   constexpr std::size_t buffer_size = 1 << 16;
   flushed_ = flushed_ && bytes.empty();
-  if (buffer_.size() + bytes.size() > buffer_size) empty_buffer(Z_NO_FLUSH);
+  if (buffer_.size() + bytes.size() > buffer_size) empty_buffer(Flush::nothing);
   if (bytes.size() > buffer_size) return pass_on(bytes);
   buffer_ += bytes;
 }
 
 void Output::flush() {
   // Nobody reads a draft.
-  if (!draft_ && !std::exchange(flushed_, true)) empty_buffer(Z_SYNC_FLUSH);
+  if (!draft_ && !std::exchange(flushed_, true)) empty_buffer(Flush::all);
 }
 
-void Output::empty_buffer(int zlib_flush) {
-  pass_on(buffer_, zlib_flush);
+void Output::empty_buffer(Flush how) {
+  pass_on(buffer_, how);
   buffer_.clear();
 }
 
 void Output::commit() {
-  empty_buffer(Z_FINISH);
+  empty_buffer(Flush::end);
   const bool safe = !draft_ || fsync(file_.number()) == 0;
   if (!safe || !file_.close() || (draft_ && !draft_->replace_target())) {
     fail_with_errno("write", name_);
   }
 }
 
-void Output::pass_on(std::string_view bytes, int zlib_flush) {
+void Output::pass_on(std::string_view bytes, Flush how) {
   const auto sink = [this](Bytes part) { return store(part); };
-  if (!(deflater_ ? deflater_->write(bytes, zlib_flush, sink) : store(bytes))) {
-    fail_with_errno("write", name_);
-  }
+  const bool stored = deflater_ ? deflater_->write(bytes, how, sink)
+                      : zstd_   ? zstd_->write(bytes, how, sink)
+                                : store(bytes);
+  if (!stored) fail_with_errno("write", name_);
 }
 
 bool Output::store(std::string_view bytes) {

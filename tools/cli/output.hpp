@@ -1,10 +1,9 @@
 // Standard output, or a file that is replaced only once all has been written.
 #pragma once
 
-#include <wirespan/zlib.hpp>
-
 #include "draft.hpp"
 #include "options.hpp"
+#include "packing.hpp"
 
 namespace wirespan::cli {
 
@@ -19,15 +18,20 @@ class Output {
   /// Without this, a file that was there stays as it was, and a compressed stream lacks its end.
   void commit();
 
+  [[nodiscard]] bool is_terminal() const;
+
  private:
-  void empty_buffer(int zlib_flush);
-  void pass_on(std::string_view bytes, int zlib_flush = Z_NO_FLUSH);
+  using Flush = detail::Flush;
+
+  void empty_buffer(Flush how);
+  void pass_on(std::string_view bytes, Flush how = Flush::nothing);
   bool store(std::string_view bytes);
 
   std::string name_;
   OpenFile file_;
   std::optional<Draft> draft_;
   std::optional<detail::Deflater> deflater_;
+  std::optional<detail::ZstdCompressor> zstd_;
   std::string buffer_;
   bool flushed_ = true;
 };

@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <wirespan/records.hpp>
-#include <wirespan/zlib.hpp>
 
 #include "failure.hpp"
 
@@ -12,6 +11,9 @@ namespace wirespan::cli {
 namespace {
 
 constexpr std::string_view gzip_magic = "\x1f\x8b\x08";
+constexpr std::string_view zstd_magic = "\x28\xb5\x2f\xfd";
+/// pzstd puts a skippable frame of four bytes before each of its own.
+constexpr std::string_view pzstd_magic("\x50\x2a\x4d\x18\x04\0\0\0", 8);
 
 /// The first byte of RFC 1950: deflate, with a window of any size.
 bool may_begin_zlib(char first) { return (first & 0x8f) == Z_DEFLATED; }
@@ -44,6 +46,57 @@ std::optional<bool> is_zlib_and_no_text(std::string_view head, bool ended) {
                : std::nullopt;
 }
 
+/// How far some first bytes can be decompressed.
+struct Trial {
+  bool gives_bytes = false;
+  bool has_fault = false;  ///< That they are cut short counts only at the input's end.
+};
+
+Trial try_unpacking(Packing packing, std::string_view head, bool ended) {
+  Unpacker unpacker(packing);
+  Trial trial;
+  constexpr int most_steps = 8;
+  for (int step = 0; step < most_steps; ++step) {
+    if (unpacker.next([&head] { return std::exchange(head, {}); }).empty()) break;
+    trial.gives_bytes = true;
+  }
+  const ErrorCode fault = unpacker.status().error().code();
+  trial.has_fault = fault != ErrorCode::ok && (ended || fault != ErrorCode::truncated);
+  return trial;
+}
+
+/// As a length of fixed width, gzip's first bytes declare a record of 8,075 bytes or more. So a
+/// shorter input is gzip, and so is one whose start inflates.
+std::optional<bool> is_gzip_and_no_length(std::string_view head, bool ended) {
+  constexpr std::size_t enough = 4096;
+  constexpr std::string_view end_of_flush("\0\0\xff\xff", 4);
+  if (head.size() < enough && ended) return true;
+  if (head.size() < enough && !head.ends_with(end_of_flush)) return std::nullopt;
+  const Trial trial = try_unpacking(Packing::gzip, head.substr(0, enough), false);
+  return trial.gives_bytes && !trial.has_fault;
+}
+
+/// A message can begin as zstd data does, and so can a delimited record of 40 bytes. They are taken
+/// for that if they are good wire format, and do not decompress.
+std::optional<bool> is_zstd_and_no_message(std::string_view head, bool ended, Layout layout) {
+  constexpr std::size_t enough = 4096;
+  const bool is_delimited = layout == Layout::delimited;
+  const std::size_t record_size = static_cast<detail::Byte>(head[0]);
+  if (head.size() < (is_delimited ? 1 + record_size : enough) && !ended) return std::nullopt;
+  if (!try_unpacking(Packing::zstd, head, ended).has_fault) return true;
+  const bool is_whole = is_delimited || ended;
+  for (RawReader fields(is_delimited ? head.substr(1, record_size) : head); !fields.done();) {
+    const ErrorCode fault = fields.next().error().code();
+    if (fault != ErrorCode::ok && (is_whole || fault != ErrorCode::truncated)) return true;
+  }
+  return false;
+}
+
+std::optional<Packing> if_so(std::optional<bool> is_packed, Packing packing) {
+  if (!is_packed.has_value()) return std::nullopt;
+  return *is_packed ? packing : Packing::plain;
+}
+
 struct Suffix {
   std::string_view name;
   std::optional<Packing> packing{};  ///< Nothing for one that the command cannot write.
@@ -53,6 +106,8 @@ constexpr Suffix suffixes[] = {{".gz", Packing::gzip},
                                {".gzip", Packing::gzip},
                                {".zz", Packing::zlib},
                                {".zlib", Packing::zlib},
+                               {".zst", Packing::zstd},
+                               {".zstd", Packing::zstd},
                                {".7z"},
                                {".br"},
                                {".bz2"},
@@ -65,41 +120,80 @@ constexpr Suffix suffixes[] = {{".gz", Packing::gzip},
                                {".tgz"},
                                {".xz"},
                                {".zip"},
-                               {".zst"},
-                               {".zstd"},
                                {".Z"}};
 
 }
 
-std::optional<bool> looks_compressed(std::string_view head, bool ended, const Options& options) {
+Unpacker::Unpacker(Packing packing) {
+  if (packing == Packing::zstd) {
+    zstd_.emplace();
+  } else {
+    inflater_.emplace();
+  }
+}
+
+std::string_view Unpacker::next(const std::function<std::string_view()>& more) {
+  return {room_->data(), inflater_ ? inflater_->read(*room_, std::ref(more))
+                                   : zstd_->read(*room_, std::ref(more))};
+}
+
+std::optional<Packing> packing_of_input(std::string_view head, bool ended, const Options& options) {
   const bool binary = options.from == Format::binary;
+  const Layout layout = options.layout;
   // A TFRecord file may begin with anything, but its checksum tells.
-  const bool tfrecord = binary && options.layout == Layout::tfrecord;
+  const bool tfrecord = binary && layout == Layout::tfrecord;
   if (tfrecord && head.size() < detail::tfrecord_header_size && !ended) return std::nullopt;
   if (tfrecord && head.size() >= detail::tfrecord_header_size &&
       detail::checksum_holds(detail::first_byte(head), detail::tfrecord_length_size)) {
-    return false;
+    return Packing::plain;
   }
 
   if (head.starts_with(gzip_magic)) {
-    if (binary && options.layout == Layout::delimited) return is_gzip_and_no_record(head, ended);
-    return true;
+    if (binary && layout == Layout::delimited)
+      return if_so(is_gzip_and_no_record(head, ended), Packing::gzip);
+    if (binary && layout > Layout::grpc)
+      return if_so(is_gzip_and_no_length(head, ended), Packing::gzip);
+    return Packing::gzip;
   }
-  if (gzip_magic.starts_with(head) && !ended) return std::nullopt;
+  if (head.starts_with(zstd_magic) || head.starts_with(pzstd_magic)) {
+    if (!binary || layout > Layout::delimited) return Packing::zstd;
+    return if_so(is_zstd_and_no_message(head, ended, layout), Packing::zstd);
+  }
+  for (const std::string_view magic : {gzip_magic, zstd_magic, pzstd_magic}) {
+    if (magic.starts_with(head) && !ended) return std::nullopt;
+  }
 
-  // Messages and delimited files often begin as zlib data does.
-  if (binary && !tfrecord) return false;
+  // Messages and the other framings often begin as zlib data does.
+  if (binary && !tfrecord) return Packing::plain;
   if (head.size() == 1 && may_begin_zlib(head[0]) && !ended) return std::nullopt;
-  if (!has_zlib_header(head)) return false;
-  return options.from == Format::text ? is_zlib_and_no_text(head, ended) : true;
+  if (!has_zlib_header(head)) return Packing::plain;
+  return if_so(options.from == Format::text ? is_zlib_and_no_text(head, ended) : true,
+               Packing::zlib);
 }
 
 bool inflates_as_zlib(std::string_view head) {
   if (!has_zlib_header(head)) return false;
-  detail::Inflater inflater;
-  std::vector<char> room(detail::zlib_step);
-  const std::size_t size = inflater.read(room, [&head] { return std::exchange(head, {}); });
-  return size != 0 && inflater.status();
+  const Trial trial = try_unpacking(Packing::zlib, head, false);
+  return trial.gives_bytes && !trial.has_fault;
+}
+
+std::string unpack_frame(std::string_view payload, std::size_t max_size) {
+  const bool is_zstd = payload.starts_with(zstd_magic);
+  if (!is_zstd && !payload.starts_with(gzip_magic) && !has_zlib_header(payload))
+    throw BadInput("the gRPC frame is compressed, but not with gzip, deflate or zstd");
+  Unpacker unpacker(is_zstd ? Packing::zstd : Packing::gzip);
+  const auto more = [&payload] { return std::exchange(payload, {}); };
+  std::string message;
+  for (std::string_view part = unpacker.next(more); !part.empty(); part = unpacker.next(more)) {
+    if (part.size() > max_size - message.size()) {
+      throw BadInput("a compressed gRPC frame holds more than the limit of " +
+                     std::to_string(max_size) + " bytes");
+    }
+    message += part;
+  }
+  if (const auto status = unpacker.status(); !status)
+    throw BadInput("in a compressed gRPC frame: " + status.error().message());
+  return message;
 }
 
 Packing packing_of_output(const Options& options) {
@@ -109,7 +203,7 @@ Packing packing_of_output(const Options& options) {
     if (name != end && name != in_lower_case) continue;
     if (!packing) {
       throw Failure("the name " + options.output + " promises a compression that wirespan does " +
-                    "not write: name it *.gz, or pipe the output through that compressor");
+                    "not write: name it *.gz or *.zst, or pipe the output through that compressor");
     }
     if (options.to_packing.value_or(*packing) != packing) {
       throw Failure("the name " + options.output + " promises another compression than " +

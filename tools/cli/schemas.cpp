@@ -17,6 +17,11 @@ constexpr unsigned char shipped_set[] = {
 #include "shipped_set.inc"
 };
 
+/// That of tools/cli/schemas, for showing a schema. protoc does not get it, as it has its own.
+constexpr unsigned char descriptor_set[] = {
+#include "descriptor_set.inc"
+};
+
 /// As much of a FileDescriptorProto as says what it needs.
 struct SchemaFile {
   std::string_view name;
@@ -73,6 +78,18 @@ std::string shipped_complement(std::span<const std::string> sets) {
   return complement;
 }
 
+/// Beside a user's schema it comes only when it is asked for, as its short names would make theirs
+/// ambiguous.
+bool wants_descriptors(std::span<const std::string> sets, const Options& options) {
+  const auto has_its_own = [](const std::string& set) {
+    return std::ranges::any_of(files_of(set), [](const SchemaFile& file) {
+      return file.package == "google.protobuf" && file.name.ends_with("descriptor.proto");
+    });
+  };
+  return options.schemas.empty() ||
+         (options.type.ends_with("FileDescriptorSet") && std::ranges::none_of(sets, has_its_own));
+}
+
 std::string read_set(const std::string& path) {
   try {
     return Input(path, {}, [] {}).rest();
@@ -86,6 +103,7 @@ const char* need_for_type(const Options& options) {
   if (!options.schemas.empty()) return "--schema";
   if (options.from != Format::binary) return "reading text or JSON";
   if (options.to == Format::json || options.to == Format::json_lines) return "writing JSON";
+  if (options.to == Format::csv) return "writing CSV";
   if (options.drop_unknown) return "--drop-unknown";
   return options.canonical ? "--canonical" : nullptr;
 }
@@ -102,6 +120,7 @@ SchemaPool load_schemas(const Options& options) {
   sets.push_back(sets.empty() ? std::string(Bytes(shipped_set)) : shipped_complement(sets));
 
   if (sets.back().empty()) sets.pop_back();
+  if (wants_descriptors(sets, options)) sets.emplace_back(Bytes(descriptor_set));
 
   const std::vector<Bytes> views(sets.begin(), sets.end());
   auto pool = SchemaPool::load(std::span(views));

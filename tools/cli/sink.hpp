@@ -13,9 +13,17 @@ class Sink {
       : output_(&output),
         format_(options.to),
         layout_(options.to_layout.value_or(options.layout)),
-        may_get_many_(options.reads_records() || options.files.size() > 1),
-        writes_records_(layout_ != Layout::single || format_ == Format::json_lines ||
-                        (may_get_many_ && format_ != Format::binary && !options.to_layout)) {}
+        layout_given_(options.to_layout.has_value()),
+        skipped_(options.skip),
+        writes_records_(layout_ != Layout::single || format_ == Format::json_lines) {
+    if (options.reads_records() || options.files.size() > 1) expect_many();
+  }
+
+  /// For an input that turns out to hold records. Call it before the first of them is written.
+  void expect_many() {
+    may_get_many_ = true;
+    writes_records_ = writes_records_ || (format_ != Format::binary && !layout_given_);
+  }
 
   [[nodiscard]] bool writes_records() const { return writes_records_; }
 
@@ -44,9 +52,11 @@ class Sink {
  private:
   void write_record(std::string_view message) {
     if (format_ == Format::text) {
-      output_->write(std::string(record_mark) + std::to_string(count_) + '\n');
+      output_->write(std::string(record_mark) + std::to_string(skipped_ + count_) + '\n');
     }
     if (format_ != Format::binary) return output_->write(message);
+    if (const auto fits = detail::require_framable(framing_of(layout_), message.size()); !fits)
+      throw BadInput(fits.error().message());
     frame_.resize(detail::framed_size(framing_of(layout_), message.size()));
     detail::write_frame(detail::writable(frame_).data(), framing_of(layout_), message);
     output_->write(frame_);
@@ -55,7 +65,9 @@ class Sink {
   Output* output_;
   Format format_;
   Layout layout_;
-  bool may_get_many_;
+  bool layout_given_;
+  std::uint64_t skipped_;
+  bool may_get_many_ = false;
   bool writes_records_;
   std::uint64_t count_ = 0;
   std::string only_;  ///< Held back until no other can follow.

@@ -1,7 +1,10 @@
 #include "source.hpp"
 
-#include <wirespan/records.hpp>
+#include <wirespan/json_records.hpp>
+#include <wirespan/salvage.hpp>
 
+#include "advice.hpp"
+#include "frames.hpp"
 #include "lines.hpp"
 
 namespace wirespan::cli {
@@ -39,15 +42,36 @@ void split_text(Input& input, Lines lines,
   if (begun) use(text, first_line);
 }
 
+/// Thrown through the readers once the window has closed.
+struct Enough {};
+
 class Source {
  public:
-  Source(Input& input, Translator& translator, const Options& options,
+  Source(Input& input, Translator& translator, const Options& options, Window& window,
          const std::function<void(const Item&)>& use)
-      : input_(input), translator_(translator), options_(options), use_(use) {}
+      : input_(input),
+        translator_(translator),
+        options_(options),
+        window_(window),
+        use_(use),
+        reading_{.has_records = options.reads_records()} {}
 
-  void read() {
+  Reading read() {
+    try {
+      if (!window_.is_closed()) read_all();
+    } catch (const Enough&) {  // NOLINT(bugprone-empty-catch): it is no failure.
+    }
+    return reading_;
+  }
+
+ private:
+  void read_all() {
+    const bool is_one_by_order = options_.layout_given && !options_.reads_records();
     if (options_.from == Format::binary) {
+      if (options_.skip_corrupt) return salvage_frames();
       options_.reads_records() ? read_frames() : read_binary();
+    } else if (options_.from == Format::json && translator_.is_json_object() && !is_one_by_order) {
+      read_json_objects();
     } else if (!options_.reads_records()) {
       read_one_text();
     } else {
@@ -55,38 +79,58 @@ class Source {
     }
   }
 
- private:
   [[noreturn]] void fail(const std::string& cause) const {
     throw BadInput(place_of(input_, record_) + ": " + cause);
   }
 
-  void deliver(Bytes bytes, std::uint64_t offset) const {
+  /// Counts a message, and delivers what `make()` gives if it is wanted.
+  void deliver(std::invocable auto make, std::invocable<std::string_view> auto advise) {
+    if (reading_.has_records) ++record_;
+    if (!window_.admit()) return;
     try {
-      use_({bytes, offset, record_});
+      const FrameView message = make();
+      use_({message.payload, message.offset, record_});
     } catch (const BadInput& fault) {
-      fail(fault.what());
+      fail(fault.what() + advise(fault.what()));
     }
+    if (window_.is_closed() && reading_.has_records) throw Enough();
   }
 
-  void deliver_parsed(std::string_view text, std::uint64_t first_line) {
-    if (options_.reads_records()) ++record_;
+  void deliver_binary(const FrameView& frame) {
+    const auto message = without_prefix(frame, options_.prefix);
+    const auto make = [&] {
+      if (!message) throw BadInput(message.error().message());
+      return *message;
+    };
+    deliver(make, [&](std::string_view complaint) -> std::string {
+      if (message && translator_.validate(message->payload, true)) return "";
+      const Adviser adviser(translator_, options_);
+      const std::string advice = reading_.has_records ? adviser.for_message(frame.payload)
+                                                      : adviser.for_file(frame.payload);
+      if (!advice.empty()) return "; try" + advice;
+      if (reading_.has_records) return "";
+      if (complaint.find("looks like text") != complaint.npos)
+        return "; try --from text or --from json";
+      return advice_on_packing();
+    });
+  }
+
+  void deliver_parsed(std::string_view text, TextPlace start) {
     std::string bytes;
-    try {
-      bytes = translator_.parse(text, first_line);
-    } catch (const BadInput& fault) {
-      fail(fault.what() + (options_.from != Format::text ? advice_on_json(text) : ""));
-    }
-    deliver(bytes, 0);
+    bool is_parsed = false;
+    const auto make = [&] {
+      bytes = translator_.parse(text, start);
+      is_parsed = true;
+      return FrameView{bytes};
+    };
+    deliver(make, [&](std::string_view /*complaint*/) {
+      return !is_parsed && options_.from == Format::json_lines ? advice_on_json_line(text) : "";
+    });
   }
 
   void read_binary() {
     const std::string file = input_.rest();
-    try {
-      deliver(file, 0);
-    } catch (const BadInput& fault) {
-      if (translator_.validate(file, true)) throw;
-      throw BadInput(fault.what() + advice_on_binary(file, fault.what()));
-    }
+    deliver_binary({file});
   }
 
   /// To a parser the marks of records are comments, so it would merge the records.
@@ -101,84 +145,104 @@ class Source {
              ": give --framing delimited or tfrecord, or --framing none if it is all one message");
       });
     }
-    deliver_parsed(text, 1);
+    deliver_parsed(text, {});
   }
 
   void read_frames() {
-    RecordFeeder feeder(framing_of(options_.layout), options_.max_size);
-    const auto take = [this](const Frame& frame) {
+    const auto refuse = [this](const std::string& cause) {
       ++record_;
-      deliver(frame.payload, frame.offset);
+      fail(cause);
     };
     try {
-      std::string_view chunk = input_.next();
-      while (!chunk.empty() && feeder.feed(chunk, take)) chunk = input_.next();
-      if (const auto end = feeder.finish(); !end) {
-        ++record_;
-        fail(end.error().message());
-      }
+      const auto end =
+          for_each_frame([this] { return input_.next(); }, options_.layout, options_.max_size,
+                         [this](const FrameView& frame) { deliver_binary(frame); }, refuse);
+      if (!end) refuse(end.error().message());
     } catch (const BadInput& fault) {
       throw BadInput(fault.what() + advice_on_packing());
     }
   }
 
+  void salvage_frames() {
+    const auto take = [this](const FrameView& frame) { deliver_binary(frame); };
+    const auto report = [this](const Damage& damage) {
+      reading_.has_damage = true;
+      say(input_.name() + ": skipped " + std::to_string(damage.size) + " bytes after record " +
+          std::to_string(record_) + ": " + damage.cause.message());
+    };
+    RecordSalvager salvager(options_.max_size);
+    for (std::string_view chunk = input_.next(); !chunk.empty(); chunk = input_.next())
+      salvager.feed(chunk, take, report);
+    salvager.finish(take, report);
+  }
+
+  /// An object that is alone is written as one message and not as a record. So the first one waits
+  /// for what follows it, unless the output is the same either way.
+  void read_json_objects() {
+    const bool always_writes_records =
+        options_.to == Format::json_lines || options_.to == Format::csv ||
+        options_.to_layout.value_or(Layout::single) != Layout::single;
+    std::optional<std::pair<std::string, TextPlace>> first;
+    std::uint64_t count = 0;
+    const auto release_first = [&] {
+      if (const auto held = std::exchange(first, {})) deliver_parsed(held->first, held->second);
+    };
+    const auto take = [&](const JsonRecord& object) {
+      const TextPlace start{object.line, object.column};
+      if (++count > 1 && !first && !reading_.has_records) record_ = 1;
+      reading_.has_records = reading_.has_records || object.in_array || count > 1;
+      if (!reading_.has_records && !always_writes_records) {
+        first.emplace(object.text, start);
+        return;
+      }
+      release_first();
+      deliver_parsed(object.text, start);
+      if (window_.is_closed()) throw Enough();
+    };
+    JsonSplitter splitter(options_.max_size);
+    std::string_view chunk = input_.next();
+    while (!chunk.empty() && splitter.feed(chunk, take)) chunk = input_.next();
+    const auto end = splitter.finish(take);
+    // An object that is cut short has a better error of its own.
+    if (end || end.error().code() == ErrorCode::truncated) release_first();
+    if (!end) {
+      throw BadInput(input_.name() + ": " + end.error().message() + " at line " +
+                     std::to_string(splitter.line()) + ", column " +
+                     std::to_string(splitter.column()));
+    }
+    reading_.has_records = reading_.has_records || splitter.has_array();
+    if (count == 0 && !reading_.has_records) deliver_parsed("", {});
+  }
+
   void read_json_lines() {
     Lines lines(input_);
     while (const auto line = lines.next()) {
-      if (!is_blank(*line)) deliver_parsed(*line, lines.number());
+      if (!is_blank(*line)) deliver_parsed(*line, {lines.number()});
     }
   }
 
   void read_text_records() {
     split_text(input_, Lines(input_), [this](std::string_view text, std::uint64_t first_line) {
-      deliver_parsed(text, first_line);
+      deliver_parsed(text, {first_line});
     });
-  }
-
-  /// The option that would read a whole file that is not the one message it was taken for.
-  [[nodiscard]] std::string advice_on_binary(Bytes file, std::string_view complaint) const {
-    if (RecordReader(file, Framing::tfrecord).next()) return "; try --framing tfrecord";
-    if (complaint.find("looks like text") != complaint.npos)
-      return "; try --from text or --from json";
-    return is_delimited(file) ? "; try --framing delimited" : advice_on_packing();
   }
 
   [[nodiscard]] std::string advice_on_packing() const {
     return input_.may_be_zlib() ? "; try --compression zlib" : "";
   }
 
-  /// An empty record counts against it: each zero of padding, or of a length of fixed width, would
-  /// be read as one.
-  [[nodiscard]] bool is_delimited(Bytes file) const {
-    for (RecordReader records(file, Framing::delimited); !records.done();) {
-      const auto frame = records.next();
-      if (!frame || frame->payload.empty() || !translator_.validate(frame->payload, true))
-        return false;
-    }
-    return true;
-  }
-
-  [[nodiscard]] std::string advice_on_json(std::string_view text) const {
-    const std::size_t start = std::min(text.find_first_not_of(blanks), text.size());
-    const std::string_view first = text.substr(0, text.find_first_of("\r\n", start));
-    if (is_blank(first)) return "";
-    if (options_.reads_records()) {
-      const char last = first[first.find_last_not_of(blanks)];
-      return last == '{' || last == '[' ? "; a record takes one line" : "";
-    }
-    if (is_blank(text.substr(first.size()))) return "";
-    try {
-      translator_.parse(first, 1);
-      return "; try --from jsonl";
-    } catch (const BadInput&) {
-      return "";
-    }
+  static std::string advice_on_json_line(std::string_view line) {
+    const char last = line[line.find_last_not_of(blanks)];
+    const bool goes_on = last == '{' || last == '[' || line[line.find_first_not_of(blanks)] == '[';
+    return goes_on ? "; a record takes one line, and --from json reads arrays and longer ones" : "";
   }
 
   Input& input_;
   Translator& translator_;
   const Options& options_;
+  Window& window_;
   const std::function<void(const Item&)>& use_;
+  Reading reading_;
   std::uint64_t record_ = 0;
 };
 
@@ -188,9 +252,9 @@ std::string place_of(const Input& input, std::uint64_t record) {
   return record == 0 ? input.name() : input.name() + ", record " + std::to_string(record);
 }
 
-void for_each_message(Input& input, Translator& translator, const Options& options,
-                      const std::function<void(const Item&)>& use) {
-  Source(input, translator, options, use).read();
+Reading for_each_message(Input& input, Translator& translator, const Options& options,
+                         Window& window, const std::function<void(const Item&)>& use) {
+  return Source(input, translator, options, window, use).read();
 }
 
 }

@@ -18,12 +18,21 @@ std::string reworded(const std::string& message) {
                                        {"\" in .extensions", "\" in the schema"}});
 }
 
-/// The error's message, with its line counted in the whole file.
-std::string message_from(const ParseError& error, std::uint64_t first_line) {
-  const auto place = [](std::uint64_t line) { return " at line " + std::to_string(line) + ","; };
+/// The error's message, with its place counted in the whole file.
+std::string message_from(const ParseError& error, TextPlace start) {
+  const auto place = [](std::uint64_t line, std::uint64_t column) {
+    return " at line " + std::to_string(line) + ", column " + std::to_string(column);
+  };
   std::string text = reworded(error.message());
-  const std::string local = place(error.line());
-  return text.replace(text.rfind(local), local.size(), place(first_line + error.line() - 1));
+  const std::string local = place(error.line(), error.column());
+  const std::uint64_t column = error.column() + (error.line() == 1 ? start.column - 1 : 0);
+  return text.replace(text.rfind(local), local.size(),
+                      place(start.line + error.line() - 1, column));
+}
+
+std::string require_json(Result<std::string, PrintError> text) {
+  if (!text) throw BadInput("no form in JSON: " + reworded(text.error().message()));
+  return *std::move(text);
 }
 
 }
@@ -42,7 +51,13 @@ Translator::Translator(const SchemaPool& pool, const MessageDescriptor& type,
 Extensions Translator::extensions() const { return *pool_; }
 Types Translator::types() const { return *pool_; }
 
-std::string Translator::parse(std::string_view text, std::uint64_t first_line) {
+bool Translator::is_json_object() const {
+  const detail::WellKnown kind = detail::well_known(*type_);
+  return kind == detail::WellKnown::none || kind == detail::WellKnown::any ||
+         type_->name == "google.protobuf.Struct";
+}
+
+std::string Translator::parse(std::string_view text, TextPlace start) {
   const ParseOptions options{.ignore_unknown_fields = options_->ignore_unknown,
                              .partial = options_->partial || options_->command == Command::print,
                              .max_depth = options_->max_depth,
@@ -53,7 +68,7 @@ std::string Translator::parse(std::string_view text, std::uint64_t first_line) {
   arena_.reset();
   const auto message = options_->from == Format::text ? from_text(*type_, text, arena_, options)
                                                       : from_json(*type_, text, arena_, options);
-  if (!message) throw BadInput(message_from(message.error(), first_line));
+  if (!message) throw BadInput(message_from(message.error(), start));
   return encode(*message, false);
 }
 
@@ -69,11 +84,11 @@ Result<MessageRef> Translator::decode(Bytes bytes, bool partial) {
       {.partial = partial, .max_depth = options_->max_depth, .extensions = *pool_});
 }
 
-std::optional<Unknown> Translator::first_unknown(Bytes bytes) const {
+std::optional<Unknown> Translator::first_unknown(const MessageDescriptor& type, Bytes bytes) const {
   const bool writes_text = options_->command == Command::convert && options_->to == Format::text;
   // The printer of text opens Anys down to the default depth, whatever the limit is.
   const int depth = std::max(options_->max_depth, default_max_depth);
-  return find_unknown(*type_, bytes, *pool_, !writes_text || options_->expand_any, depth);
+  return find_unknown(type, bytes, *pool_, !writes_text || options_->expand_any, depth);
 }
 
 std::string Translator::encode(MessageView message, bool canonical) const {
@@ -99,23 +114,45 @@ void Translator::write_text(MessageView message,
                       .redact = options_->redact,
                       .keep_utf8 = options_->keep_utf8,
                       .short_lists = options_->short_lists,
-                      .max_string_size = options_->max_string_size};
+                      .max_string_size = options_->max_string_size,
+                      .prefer_text = options_->prefer_text};
   if (options_->expand_any) options.types = *pool_;
   detail::TextPrinter(options).print(detail::Form<MessageView>(message).lazy, drain);
 }
 
+JsonOptions Translator::json_options(int indent) const {
+  return {.indent = static_cast<std::uint8_t>(indent),
+          .schema_names = options_->schema_names,
+          .print_defaults = options_->defaults,
+          .enums_as_numbers = options_->enum_numbers,
+          .max_depth = options_->max_depth,
+          .extensions = *pool_,
+          .types = *pool_,
+          .hex_fields = hex_fields_,
+          .drop_unlisted_extensions = options_->drop_unknown};
+}
+
 std::string Translator::json(MessageView message, int indent) const {
-  auto text = to_json(message, {.indent = static_cast<std::uint8_t>(indent),
-                                .schema_names = options_->schema_names,
-                                .print_defaults = options_->defaults,
-                                .enums_as_numbers = options_->enum_numbers,
-                                .max_depth = options_->max_depth,
-                                .extensions = *pool_,
-                                .types = *pool_,
-                                .hex_fields = hex_fields_,
-                                .drop_unlisted_extensions = options_->drop_unknown});
-  if (!text) throw BadInput("no form in JSON: " + reworded(text.error().message()));
-  return *std::move(text) + '\n';
+  return require_json(to_json(message, json_options(indent))) + '\n';
+}
+
+std::string Translator::json(const MessageDescriptor& owner, const FieldDescriptor& field,
+                             const detail::Datum& value, bool whole_map) const {
+  return require_json(detail::JsonPrinter<JsonOptions, PrintError>(json_options(0))
+                          .print(owner, field, value, whole_map));
+}
+
+std::string json_string(std::string_view text) {
+  detail::JsonWriter writer(0);
+  writer.string(text);
+  return writer.out.take();
+}
+
+std::string text_of_json_string(std::string_view quoted) {
+  const std::string_view inside = quoted.substr(1, quoted.size() - 2);
+  if (inside.find('\\') == inside.npos) return std::string(inside);
+  simdjson::dom::parser parser;
+  return std::string(parser.parse(quoted.data(), quoted.size()).get_string().value());
 }
 
 }

@@ -9,7 +9,17 @@
 #include "options.hpp"
 #include "unknown.hpp"
 
+namespace wirespan::inline WIRESPAN_ABI {
+struct JsonOptions;
+}
+
 namespace wirespan::cli {
+
+/// Where a text begins in its file, each from 1.
+struct TextPlace {
+  std::uint64_t line = 1;
+  std::uint64_t column = 1;
+};
 
 /// It borrows all that it is given.
 class Translator {
@@ -21,8 +31,11 @@ class Translator {
   [[nodiscard]] Extensions extensions() const;
   [[nodiscard]] Types types() const;
 
-  /// Encodes text or JSON that begins on this line of its file. Throws `BadInput`.
-  std::string parse(std::string_view text, std::uint64_t first_line);
+  /// False for the well-known types that JSON writes as an array, a string or a number.
+  [[nodiscard]] bool is_json_object() const;
+
+  /// Encodes text or JSON. Throws `BadInput`.
+  std::string parse(std::string_view text, TextPlace start);
 
   Result<void> validate(Bytes bytes, bool partial) const;
   /// The message lasts until the next call that takes or gives one.
@@ -30,15 +43,20 @@ class Translator {
 
   /// The first field of a valid message that the schema lacks. One inside an Any counts unless the
   /// output is text that keeps the Any's bytes.
-  [[nodiscard]] std::optional<Unknown> first_unknown(Bytes bytes) const;
+  [[nodiscard]] std::optional<Unknown> first_unknown(const MessageDescriptor& type,
+                                                     Bytes bytes) const;
 
   /// These throw `BadInput`.
   [[nodiscard]] std::string canonical(MessageView message) const;
   void write_text(MessageView message, const std::function<void(std::string_view)>& write) const;
   [[nodiscard]] std::string json(MessageView message, int indent) const;
+  /// One value of a field of `owner`, or a whole map.
+  [[nodiscard]] std::string json(const MessageDescriptor& owner, const FieldDescriptor& field,
+                                 const detail::Datum& value, bool whole_map) const;
 
  private:
   [[nodiscard]] std::string encode(MessageView message, bool canonical) const;
+  [[nodiscard]] JsonOptions json_options(int indent) const;
 
   const SchemaPool* pool_;
   const MessageDescriptor* type_;
@@ -47,5 +65,9 @@ class Translator {
   HexFields hex_fields_;
   Arena arena_;
 };
+
+/// UTF-8 text as a string of JSON, and back.
+std::string json_string(std::string_view text);
+std::string text_of_json_string(std::string_view quoted);
 
 }

@@ -1,4 +1,4 @@
-# The optional targets wirespan::absl, ::grpc, ::json, ::text_parser and ::zlib. Each is
+# The optional targets wirespan::absl, ::grpc, ::json, ::text_parser, ::zlib and ::zstd. Each is
 # wirespan::wirespan plus the libraries that its header needs, which are looked for only when it is
 # asked for.
 
@@ -14,6 +14,9 @@ function(_wirespan_find_library target library)
     find_package(ZLIB QUIET)  # CMake's own module: few installations have a package file.
   elseif(NOT TARGET ${library})
     find_package(${package} CONFIG QUIET)
+  endif()
+  if(NOT TARGET ${library} AND package STREQUAL "zstd")
+    set(library zstd::libzstd_static)  # An installation may have either kind alone.
   endif()
   if(NOT TARGET ${library})
     set(library "")
@@ -36,9 +39,11 @@ function(_wirespan_define_component component problem)
     set(libraries absl::strings)
   elseif(component STREQUAL "zlib")
     set(libraries ZLIB::ZLIB)
+  elseif(component STREQUAL "zstd")
+    set(libraries zstd::libzstd_shared)
   else()
     set(${problem}
-        "wirespan has no component '${component}'; it has absl, grpc, json, text_parser and zlib"
+        "wirespan has no component '${component}'; it has absl, grpc, json, text_parser, zlib and zstd"
         PARENT_SCOPE)
     return()
   endif()

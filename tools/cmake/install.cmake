@@ -7,6 +7,7 @@ set(schema_dir ${CMAKE_INSTALL_DATADIR}/wirespan/schemas)
 
 install(DIRECTORY include/wirespan TYPE INCLUDE)
 install(DIRECTORY tools/schemas/ DESTINATION ${schema_dir} FILES_MATCHING PATTERN *.proto)
+install(FILES tools/gdb/wirespan_printers.py DESTINATION ${CMAKE_INSTALL_DATADIR}/gdb/python)
 install(TARGETS wirespan EXPORT wirespan-targets)
 install(EXPORT wirespan-targets NAMESPACE wirespan:: DESTINATION ${cmake_dir})
 if(WIRESPAN_BUILD_PLUGIN)

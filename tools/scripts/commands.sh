@@ -178,7 +178,7 @@ dev_fuzz() {
 
 dev_meson() {
   need g++ meson ninja-build pkgconf catch2 libabsl-dev protobuf-compiler libcli11-dev \
-    libsimdjson-dev zlib1g-dev
+    libsimdjson-dev zlib1g-dev libzstd-dev
   [[ -f build/meson/build.ninja ]] ||
     meson setup build/meson --buildtype=plain --werror -Dtests=enabled -Dplugin=enabled -Dcli=enabled
   step "build with Meson" meson compile -C build/meson -j "$CMAKE_BUILD_PARALLEL_LEVEL"

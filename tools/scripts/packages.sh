@@ -29,7 +29,7 @@ need() {
 need_suite() {
   need g++ lld cmake ninja-build pkgconf python3 catch2 libabsl-dev libsimdjson-dev zlib1g-dev \
     libcli11-dev libgmock-dev protobuf-compiler libprotobuf-dev libgrpc++-dev \
-    libprotoc-dev protobuf-compiler-grpc "$@"
+    libprotoc-dev protobuf-compiler-grpc libzstd-dev zstd gdb python3-grpcio "$@"
 }
 
 # from_conda NAME[=VERSION]...: exports WIRESPAN_CONDA, a prefix that holds these conda-forge

@@ -5,6 +5,7 @@
 #include <wirespan/tensorflow/core/framework/versions.wirespan.hpp>
 #include <wirespan/text_parser.hpp>
 #include <wirespan/zlib.hpp>
+#include <wirespan/zstd.hpp>
 
 #include <iostream>
 #include <sstream>
@@ -24,6 +25,8 @@ int main() {
   constexpr auto framing = wirespan::Framing::tfrecord;
   wirespan::CompressedRecordWriter writer(file, framing, wirespan::Compression::gzip);
   if (!writer.write(*from_json) || !writer.finish()) return 1;
+  std::stringstream other;
+  if (!wirespan::ZstdRecordWriter(other, framing).finish()) return 1;
   wirespan::CompressedRecordReader reader(file, framing);
   std::cout << *json << ' ' << grpc::Slice(std::string(*cord)).size() << ' '
             << reader.next().value().decode<VersionDef>().value()->producer << '\n';

@@ -10,5 +10,6 @@ if get_option('extras')
   executable('till', 'till.cpp', shop_headers, dependencies: dependency('wirespan-grpc'))
   executable('components', 'components.cpp', dependencies: [
     dependency('wirespan-absl'), dependency('wirespan-grpc'),
-    dependency('wirespan-json'), dependency('wirespan-text_parser'), dependency('wirespan-zlib')])
+    dependency('wirespan-json'), dependency('wirespan-text_parser'), dependency('wirespan-zlib'),
+    dependency('wirespan-zstd')])
 endif

@@ -3,20 +3,14 @@
 
 #include <zlib.h>
 
-#include <exception>
-#include <memory>
-#include <streambuf>
-
 #include "../base/out_of_memory.hpp"
-#include "../io/streams.hpp"
+#include "compressed_records.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
 enum class Compression : std::uint8_t;
 
 namespace detail {
-
-inline constexpr std::size_t zlib_step = 1 << 17;
 
 /// A `z_stream` cannot move, as zlib keeps its address.
 template <int (*End)(z_stream*)>
@@ -134,9 +128,9 @@ class Deflater {
     if (code == Z_MEM_ERROR) out_of_memory();
   }
 
-  /// `flush` is zlib's. False if `sink` returns false, if zlib could not start, or for more bytes
-  /// after `Z_FINISH`.
-  bool write(std::string_view bytes, int flush, std::predicate<Bytes> auto sink) {
+  /// False if `sink` returns false, if zlib could not start, or for more bytes after the end.
+  bool write(std::string_view bytes, Flush how, std::predicate<Bytes> auto sink) {
+    const int flush = how == Flush::end ? Z_FINISH : how == Flush::all ? Z_SYNC_FLUSH : Z_NO_FLUSH;
     for (std::span<char> rest; rest.empty() || !bytes.empty();) {
       rest = buffer_;
       const int code = zlib_.step(deflate, flush, bytes, rest);
@@ -149,60 +143,7 @@ class Deflater {
 
  private:
   ZlibStream<deflateEnd> zlib_;
-  std::vector<char> buffer_ = std::vector<char>(zlib_step);
-};
-
-/// A stream that deflates into another. Like any stream, it turns what its target throws into a
-/// bad state. Its destructor ends the member, unless an exception is why it runs.
-class DeflatingStream : private std::streambuf, public std::ostream {
- public:
-  DeflatingStream(std::ostream& target, Compression compression, int level)
-      : std::ostream(this), target_(&target), deflater_(compression, level) {}
-  ~DeflatingStream() override {
-    if (finished_) return;
-    if (in_doubt || std::uncaught_exceptions() > exceptions_) {
-      abandon();
-    } else {
-      finish();
-    }
-  }
-
-  /// Ends the member. False if anything has failed, and then the member has no end.
-  bool finish() {
-    finished_ = true;
-    return good() && flush().good();
-  }
-
-  /// Delivers what has been written, but leaves the member without its end for good.
-  void abandon() {
-    if (finished_) return;
-    if (good()) flush();
-    setstate(std::ios::badbit);
-  }
-
-  /// Says that something may be missing, so that the destructor must not end the member.
-  bool in_doubt = false;
-
- private:
-  /// zlib holds bytes back, so a write to the target would tell too late that it is gone.
-  bool pass_on(std::string_view bytes, int how) {
-    if (target_->fail() || is_closed_file(*target_)) return false;
-    return deflater_.write(bytes, how, [this](Bytes part) { return write_all(*target_, part); });
-  }
-
-  std::streamsize xsputn(const char* bytes, std::streamsize size) override {
-    return !finished_ && pass_on({bytes, static_cast<std::size_t>(size)}, Z_NO_FLUSH) ? size : 0;
-  }
-
-  int sync() override {
-    const bool written = pass_on({}, finished_ ? Z_FINISH : Z_SYNC_FLUSH);
-    return written && !target_->flush().fail() ? 0 : -1;
-  }
-
-  std::ostream* target_;
-  Deflater deflater_;
-  bool finished_ = false;
-  int exceptions_ = std::uncaught_exceptions();
+  std::vector<char> buffer_ = std::vector<char>(compression_step);
 };
 
 }

@@ -16,6 +16,18 @@ inline std::size_t printable_size(std::string_view text) {
   return is_c1 ? 0 : size;
 }
 
+/// Whether bytes read as text: UTF-8 whose only control characters are tabs and line ends. Those
+/// may not come first, where they are the tags of field 1.
+inline bool is_plain_text(std::string_view text) {
+  for (bool is_first = true; !text.empty(); is_first = false) {
+    const bool is_space = !is_first && (text[0] == '\t' || text[0] == '\n' || text[0] == '\r');
+    const std::size_t size = is_space ? 1 : printable_size(text);
+    if (size == 0) return false;
+    text.remove_prefix(size);
+  }
+  return true;
+}
+
 /// `text` with C's escapes (`\n`, `\r`, `\t`, or three octal digits) for each byte of a control
 /// character and each byte that is not UTF-8. All else stays, quotes and backslashes too, so a text
 /// that has been through here once is not changed again.

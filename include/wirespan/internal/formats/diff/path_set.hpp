@@ -79,6 +79,15 @@ class PathSet {
     });
   }
 
+  /// The fields that the paths end at. An unknown one has only its number.
+  [[nodiscard]] std::vector<PathField> ends() const {
+    std::vector<PathField> fields;
+    for (const auto& [step, place] : steps_) {
+      if (place.uses != 0) fields.push_back(step.field);
+    }
+    return fields;
+  }
+
   /// Whether all that an Any holds is chosen. The content's fields follow the Any in a path, so one
   /// that is called `value` hides the Any's own.
   [[nodiscard]] bool chooses_content(const PathPlace& place, const MessageDescriptor& any,

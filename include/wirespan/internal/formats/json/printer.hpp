@@ -24,6 +24,16 @@ class JsonPrinter {
     return Failure(cause_, path_of(path_), code_);
   }
 
+  /// One value of a field of `owner`, or with `whole_map` all of a map, whose view the datum holds.
+  Result<std::string, Failure> print(const MessageDescriptor& owner, const FieldDescriptor& field,
+                                     const Datum& datum, bool whole_map = false) {
+    in_hex_ = !options_.hex_fields.empty() && is_in_hex(options_.hex_fields, owner, field);
+    const int depth = clamp_depth(options_.max_depth);
+    if (whole_map ? entries(field, datum.message, depth) : value(value_field(field), datum, depth))
+      return json_.out.take();
+    return Failure(cause_, path_of(path_), code_);
+  }
+
  private:
   WIRESPAN_COLD bool fail(ErrorCode cause) { return fail({describe(cause)}, cause); }
   WIRESPAN_COLD bool fail(std::initializer_list<std::string_view> cause,

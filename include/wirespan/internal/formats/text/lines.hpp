@@ -1,6 +1,7 @@
 // The layout of the text format, and the fields that are printed without a schema.
 #pragma once
 
+#include "../../base/printable.hpp"
 #include "../buffer.hpp"
 #include "../names.hpp"
 
@@ -72,7 +73,9 @@ inline void write_raw_value(TextBuffer& out, const RawField& field) {
 /// Lines that are indented by the blocks around them, or joined by spaces.
 class TextLines {
  public:
-  explicit TextLines(bool one_line) : one_line_(one_line) {}
+  /// The flags are those of `TextOptions`.
+  explicit TextLines(bool one_line, bool prefers_text = false, bool keeps_utf8 = false)
+      : one_line_(one_line), prefers_text_(prefers_text), keeps_utf8_(keeps_utf8) {}
 
   /// Starts a line with `name` and `mark`.
   WIRESPAN_INLINE void begin(std::string_view name, std::string_view mark = {}) {
@@ -104,14 +107,17 @@ class TextLines {
   /// fewer than `guesses` levels of unknown fields lie around them.
   void unknown_field(const RawField& field, int guesses = 10) {
     const Range payload = range_of(field.payload);
+    const bool is_text = prefers_text_ && field.wire_type == WireType::length_delimited &&
+                         is_plain_text(field.payload);
     if (field.wire_type == WireType::group ||
-        (payload.size() != 0 && guesses > 0 && is_message(payload, guesses))) {
+        (!is_text && payload.size() != 0 && guesses > 0 && is_message(payload, guesses))) {
       open(std::to_string(field.number));
       unknown_fields(payload, guesses - 1);
       return close();
     }
     begin(std::to_string(field.number), ": ");
-    write_raw_value(out, field);
+    is_text&& keeps_utf8_ ? write_quoted<Utf8Escapes>(out, field.payload)
+                          : write_raw_value(out, field);
     end();
   }
 
@@ -180,6 +186,8 @@ class TextLines {
   }
 
   bool one_line_;
+  bool prefers_text_;
+  bool keeps_utf8_;
   std::size_t level_ = 0;
 };
 

@@ -16,7 +16,9 @@ template <class Options = TextOptions>
 class TextPrinter {
  public:
   explicit TextPrinter(const Options& options)
-      : options_(options), lines_(options.one_line), types_(options.types) {}
+      : options_(options),
+        lines_(options.one_line, options.prefer_text, options.keep_utf8),
+        types_(options.types) {}
 
   std::string print(Instance root) {
     lines_.out.reserve_for(root, 4);
