@@ -58,9 +58,14 @@ tf::ThreadPoolOptionProto build(const Pool& from, Arena& /*arena*/) {
 }
 
 tf::ExperimentalDebugInfo build(const DebugInfo& from, Arena& arena) {
-  const auto borrow = [](const std::string& name) { return wirespan::String(name); };
-  return {.original_node_names = array_of(from.nodes, arena, borrow),
-          .original_func_names = array_of(from.functions, arena, borrow)};
+  // Not by Arena::array, which would copy the text too.
+  const auto borrow = [&arena](const std::vector<std::string>& names) {
+    using wirespan::String;
+    auto* const views = static_cast<String*>(arena.allocate(names.size(), sizeof(String)));
+    std::uninitialized_copy(names.begin(), names.end(), views);
+    return std::span(views, names.size());
+  };
+  return {.original_node_names = borrow(from.nodes), .original_func_names = borrow(from.functions)};
 }
 
 tf::RecvTensorRequest build(const Request& from, Arena& arena) {

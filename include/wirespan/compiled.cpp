@@ -12,13 +12,15 @@ template const Byte* validate_others(const Byte*, const Byte*, Validation&, int,
 template const Byte* fill_others(const MessageDescriptor&, void*, Range, const Byte*, const Byte*,
                                  Validation*, int);
 template std::uint64_t fill(MutableInstance, View);
-template Error verdict_on(const MessageDescriptor&, Range, Validation&, const DecodeOptions&);
+template Error verdict_on(const MessageDescriptor&, Range, Validation&, const DecodeOptions&,
+                          Walk::ForExtensions);
 template Byte* put_by_table<BackwardWriter>(const MessageDescriptor&, const void*, Byte*,
                                             EncodeState&, int);
 template std::uint64_t put_by_table<SizeCounter>(const MessageDescriptor&, const void*,
                                                  std::uint64_t, EncodeState&, int);
 template void WirePart::write(Output&, View) const;
-template Result<void> validate_required(Instance, std::uint64_t, const EncodeOptions&);
+template Result<void> validate_required(Instance, std::uint64_t, const EncodeOptions&,
+                                        Walk::ForExtensions);
 template Error explain_failure(Instance, std::span<const Byte>, const EncodeOptions&, const char*);
 template Result<std::size_t> canonical_size(Instance, const EncodeOptions&);
 template Result<std::size_t> encode_canonically(Instance, const EncodeOptions&, const Destination&);

@@ -13,14 +13,15 @@ extern template const Byte* validate_others(const Byte*, const Byte*, Validation
 extern template const Byte* fill_others(const MessageDescriptor&, void*, Range, const Byte*,
                                         const Byte*, Validation*, int);
 extern template std::uint64_t fill(MutableInstance, View);
-extern template Error verdict_on(const MessageDescriptor&, Range, Validation&,
-                                 const DecodeOptions&);
+extern template Error verdict_on(const MessageDescriptor&, Range, Validation&, const DecodeOptions&,
+                                 Walk::ForExtensions);
 extern template Byte* put_by_table<BackwardWriter>(const MessageDescriptor&, const void*, Byte*,
                                                    EncodeState&, int);
 extern template std::uint64_t put_by_table<SizeCounter>(const MessageDescriptor&, const void*,
                                                         std::uint64_t, EncodeState&, int);
 extern template void WirePart::write(Output&, View) const;
-extern template Result<void> validate_required(Instance, std::uint64_t, const EncodeOptions&);
+extern template Result<void> validate_required(Instance, std::uint64_t, const EncodeOptions&,
+                                               Walk::ForExtensions);
 extern template Error explain_failure(Instance, std::span<const Byte>, const EncodeOptions&,
                                       const char*);
 extern template Result<std::size_t> canonical_size(Instance, const EncodeOptions&);

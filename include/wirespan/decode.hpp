@@ -9,17 +9,14 @@ namespace wirespan::inline WIRESPAN_ABI {
 /// Checks the whole input and returns its top level, which borrows from it. After this no accessor
 /// can fail. Takes linear time and allocates nothing.
 template <Message M>
-WIRESPAN_INLINE Result<M> decode(Bytes bytes, const DecodeOptions& options = {}) {
-  detail::Validation validation{nullptr, options.extensions};
-  const detail::Range input = detail::input_range(bytes, validation);
-  const int depth = detail::clamp_depth(options.max_depth);
-  Result<M> result(std::in_place, [&] {
-    return Codec<M>::validate_and_fill(input.begin, input.end, validation, depth);
-  });
-  if (WIRESPAN_UNLIKELY(detail::needs_verdict(validation))) {
-    detail::apply_verdict(result, detail::descriptor_of<M>, input, validation, options);
-  }
-  return result;
+WIRESPAN_INLINE Result<M> decode(Bytes bytes) {
+  return detail::decode_lazily<M>(bytes, {}, nullptr);
+}
+
+/// The same with options. It stands apart, as `.extensions` is much code to compile and to link.
+template <Message M>
+WIRESPAN_INLINE Result<M> decode(Bytes bytes, const DecodeOptions& options) {
+  return detail::decode_lazily<M>(bytes, options, &detail::ExtensionWalk::run);
 }
 
 /// The same for a struct that owns its contents: see mutable.hpp. It copies what it keeps, so it

@@ -27,7 +27,7 @@ Result<std::size_t> encoded_size(const M& message, const EncodeOptions& options)
 template <detail::AnyForm M, detail::ByteBuffer Buffer>
 WIRESPAN_INLINE Result<std::span<std::byte>> encode(const M& message, Buffer&& buffer) {
   return detail::encode_quickly(message, detail::writable(buffer), {},
-                                detail::hint_if_short<Buffer>);
+                                detail::hint_if_short<Buffer>, nullptr);
 }
 
 /// The same with options. Only `.canonical` allocates.

@@ -53,7 +53,8 @@ class Peek {
 template <Message M>
 WIRESPAN_INLINE Peek<M> peek(Bytes bytes, int max_depth = default_max_depth) {
   const detail::Range input = detail::range_of(bytes.empty() ? Bytes("") : bytes);
-  if (bytes.size() > max_message_size) return Peek<M>({{}, input.begin, -1, true});
+  if (bytes.size() > max_message_size)
+    return Peek<M>({{}, input.begin, detail::Unchecked::too_large});
   return Peek<M>(
       {detail::View::of_wire(input, input.end), input.begin, detail::clamp_depth(max_depth)});
 }
@@ -77,7 +78,7 @@ class PeekMap : public detail::PeekRange<detail::PeekMapIterator<K, V, KeyRules>
   /// All entries, also those that a later one supersedes, with no pass over the keys.
   [[nodiscard]] detail::WrittenEntries<Written> as_written() const {
     const detail::Unchecked& field = this->field_;
-    return detail::WrittenEntries<Written>(Written(field.view, field.origin, field.depth));
+    return detail::WrittenEntries<Written>(Written(field.view, field.origin, field.depth()));
   }
 
   /// The last value for `key`, if there is one. Takes linear time.

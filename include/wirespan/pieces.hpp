@@ -1,6 +1,8 @@
 // Output in pieces: to a sink through a small buffer, and as a gather list.
 #pragma once
 
+#include <memory>
+
 #include "internal/write/gather.hpp"
 #include "wirespan.hpp"
 
@@ -42,7 +44,11 @@ Result<std::span<const Bytes>> encode_to_pieces(const M& message, Arena& arena,
   };
   const auto size = detail::encode_around_payloads(message, options, copy, refer);
   if (!size) return size.error();
-  return std::span<const Bytes>(arena.array(pieces.items()));
+  // Not by Arena::array, which would copy the payloads too.
+  const std::span<const Bytes> list = pieces.items();
+  auto* const kept = static_cast<Bytes*>(arena.allocate(list.size(), sizeof(Bytes)));
+  std::uninitialized_copy(list.begin(), list.end(), kept);
+  return std::span<const Bytes>(kept, list.size());
 }
 
 }

@@ -117,7 +117,7 @@ class Parent(Workspace):
                     json.loads((self.folder / "build/compile_commands.json").read_text())}
         for mark in ("OWN_absl_cord", "OWN_grpc__", "OWN_simdjson"):
             self.assertIn(mark, commands["app.cpp"])
-        self.assertIn("OWN_absl_strings", commands["header.cpp"])
+        self.assertIn("OWN_absl_strings", commands["unity_0_cxx.cxx"])
         self.assertNotIn("absl_DIR", (self.folder / "build/CMakeCache.txt").read_text())
         steps = self.succeeds(self.execute("ninja", "-Cbuild", "-tcommands", "shop"))
         self.assertIn("build/protoc --plugin", steps)

@@ -44,7 +44,7 @@ class Corpus(Workspace):
     def test_every_schema_compiles_beside_the_shipped_ones(self) -> None:
         shipped = [f"wirespan/{name}" for name in headers_in(SHIPPED)]
         text = "".join((self.out / name).read_text("utf-8") for name in headers_in(self.out))
-        messages = re.findall(r"using M = (.*);", text)
+        messages = sorted(set(re.findall(r"using M = (.*);", text)))
         self.assertIn("::onnx::wire::ModelProto", messages)
         # A table is checked when it is first used.
         code = "template <class M> void use(M m) { wirespan::for_each_field(m, [](auto...) {}); }"

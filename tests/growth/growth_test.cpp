@@ -95,18 +95,19 @@ constexpr Operation operations[] = {
      }},
 };
 
-double growth_of(const Operation& operation, const Spelling& spell) {
-  return support::growth(few, [&](std::size_t size) {
+double growth_of(const Operation& operation, const Spelling& spell, std::size_t smaller = few) {
+  return support::growth(smaller, [&](std::size_t size) {
     const std::string bytes = spell(size);
     const Knot knot = decode_whole(bytes);
     return support::steps_of([&] { operation.run(bytes, knot); });
   });
 }
 
-void check_growth(const char* shape, double bound, const Spelling& spell) {
+void check_growth(const char* shape, double bound, const Spelling& spell,
+                  std::size_t smaller = few) {
   for (const Operation& operation : operations) {
     INFO(operation.name << ", on " << shape);
-    CHECK(growth_of(operation, spell) < bound);
+    CHECK(growth_of(operation, spell, smaller) < bound);
   }
 }
 
@@ -161,10 +162,14 @@ TEST_CASE("work is n log n in map entries and unknown fields") {
                     nested(1, std::to_string(10'000 + i * 7919 % keys)) + number(2, i % 2));
     });
   };
-  check_growth("distinct keys", n_log_n, [&](std::size_t size) { return entries(size, size); });
-  check_growth("repeated keys", n_log_n, [&](std::size_t size) { return entries(size, 3); });
-  check_growth("superseded entries", n_log_n,
-               [](std::size_t size) { return repeated(size, lacking(1)) + complete(1); });
+  // A smaller map whose keys repeat takes no heap, and for that up to sixteen passes over them.
+  constexpr std::size_t large = wirespan::detail::most_keys_on_stack + 1;
+  check_growth(
+      "distinct keys", n_log_n, [&](std::size_t size) { return entries(size, size); }, large);
+  check_growth("repeated keys", n_log_n, [&](std::size_t size) { return entries(size, 3); }, large);
+  check_growth(
+      "superseded entries", n_log_n,
+      [](std::size_t size) { return repeated(size, lacking(1)) + complete(1); }, large);
   check_growth("undeclared enum values", n_log_n,
                copies_of(number(shades, 1) + number(shades, 77)));
   // To `==` and `hash`, an extension is an unknown field.

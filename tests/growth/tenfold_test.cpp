@@ -167,7 +167,8 @@ constexpr Job jobs[] = {
            wirespan::Arena arena;
            const wirespan::MessageRef copy = clone(in.loaded_target, arena).value();
            return merge(copy, in.bytes, arena) && wirespan::encode_to<std::string>(copy);
-         }},
+         },
+     .sorts = true},
     {.name = "diff",
      .run =
          [](Inputs& in) {

@@ -94,6 +94,14 @@
 #define WIRESPAN_STACK_MEMORY(size) _alloca(size)
 #endif
 
-namespace wirespan {
-inline namespace WIRESPAN_ABI {}
-}  // namespace wirespan
+namespace wirespan::inline WIRESPAN_ABI::detail {
+
+/// Whether this file is optimised for size. Then short cuts that only save time are left out. The
+/// tests define `WIRESPAN_FOR_SIZE` to try that in any build.
+#if defined(WIRESPAN_FOR_SIZE) || (defined(__OPTIMIZE_SIZE__) && !defined(WIRESPAN_TYPED_CODE))
+inline constexpr bool for_size = true;
+#else
+inline constexpr bool for_size = false;
+#endif
+
+}

@@ -17,7 +17,41 @@ WIRESPAN_INLINE std::uint32_t high_bit_mask(Lanes lanes) {
   return static_cast<std::uint32_t>(__builtin_ia32_pmovmskb128(Chars(lanes)));
 }
 
+/// Zeros with plain stores. For over 80 bytes g++ would take `rep stos`, which is slow to start.
+template <std::size_t Size>
+  requires(Size >= sizeof(Lanes))
+WIRESPAN_INLINE void store_zeros(void* memory) {
+  Lanes zeros{};
+  asm("" : "+x"(zeros));
+  Byte* const to = static_cast<Byte*>(memory);
+  constexpr std::size_t last = Size - sizeof zeros;
+#pragma GCC unroll 64
+  for (std::size_t at = 0; at < last; at += sizeof zeros) store(to + at, zeros);
+  store(to + last, zeros);
+}
+
+/// Stores two words as one, so that a load of both need not wait.
+template <class T>
+WIRESPAN_INLINE void store_whole(void* to, const T& value) {
+  if constexpr (sizeof value == sizeof(Lanes)) {
+    const auto* const bytes = reinterpret_cast<const Byte*>(&value);
+    store(to, Lanes{load<std::uint64_t>(bytes), load<std::uint64_t>(bytes + 8)});
+  } else {
+    store(to, value);
+  }
+}
+
 #else
+
+template <class T>
+WIRESPAN_INLINE void store_whole(void* to, const T& value) {
+  store(to, value);
+}
+
+template <std::size_t Size>
+WIRESPAN_INLINE void store_zeros(void* memory) {
+  std::memset(memory, 0, Size);
+}
 
 struct Lanes {
   std::uint64_t first;

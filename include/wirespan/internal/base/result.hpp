@@ -17,6 +17,10 @@ struct Access {
   static constexpr auto& view(auto& member) { return member.view_; }
   static constexpr auto& value(auto& holder) { return holder.value_; }
   static constexpr auto data(const auto& range) { return range.data_; }
+  template <class Map>
+  static constexpr auto tree(Map& map) -> decltype((map.tree_)) {
+    return map.tree_;
+  }
   static constexpr auto& state(auto& arena) { return arena.state_; }
   template <class T>
   static T make(const auto& part) {

@@ -132,93 +132,109 @@ WIRESPAN_NOINLINE inline bool is_split_too_deep(View message) {
   return message.is_split() && Trail::to_anchor(message).levels() >= max_split_levels;
 }
 
+/// The tags of one field's records. A list of numbers has two, as it may come packed or not.
+struct FieldTags {
+  std::uint32_t first;
+  std::uint32_t second;
+
+  /// From the tag of any one record. `also` is the wire type of a single number; for a list of
+  /// anything else it is `length_delimited`, and the record's own counts.
+  WIRESPAN_INLINE static FieldTags of(std::uint32_t tag, WireType also) {
+    if (also == WireType::length_delimited) return {tag, tag};
+    return {with_wire_type(tag, WireType::length_delimited), with_wire_type(tag, also)};
+  }
+};
+
+/// The payload of the first record with one of the tags, or none. After a group's payload comes its
+/// end tag, which this passes like any other record.
+WIRESPAN_NOINLINE inline Range find_payload(const Byte* p, const Byte* end, FieldTags tags) {
+  for (;;) {
+    for (Range payload{}; has_two(p, end) && is_short_tag_with_length(*p); p = payload.end) {
+      if (!read_payload(p + 1, end, payload)) return {};
+      if (*p == tags.first) return payload;
+    }
+    Record record;
+    if (!read_record(p, end, record)) return {};
+    if (record.tag == tags.first || record.tag == tags.second) return record.payload;
+    p = record.end;
+  }
+}
+
+/// The same in the fragments after the trail's current one.
+WIRESPAN_COLD inline Range find_later_payload(Trail& trail, FieldTags tags) {
+  for (trail.next_fragment(); trail.fragment; trail.next_fragment()) {
+    if (const Range payload = find_payload(trail.fragment.begin, trail.fragment.end, tags))
+      return payload;
+  }
+  return {};
+}
+
 /// The payloads of one field's records, in order: the engine of the typed iterators. Nothing in it
 /// is written before `start`, as most fields that a program looks at are empty.
+///
+/// No call is ever given its address, so a compiler can keep it in registers. That is why the trail
+/// of a split view is copied out for each step, and back.
 class PayloadCursor {
  public:
   PayloadCursor() {}  // NOLINT(modernize-use-equals-default)
 
-  /// Goes to the first payload of a wire view. Records match if they are length-delimited or have
-  /// the wire type `also`; a view of messages matches whichever its first record has.
+  /// Goes to the first payload of a wire view. For `also`, see `FieldTags`.
   WIRESPAN_INLINE bool start(View view, WireType also) {
-    if (WIRESPAN_LIKELY(!view.is_split())) {
-      const std::uint32_t tag = *view.begin();
-      if (WIRESPAN_LIKELY((tag & 0x87) == 2 && view.size >= 2)) {
-        limit = view.limit();
-        end_ = last_end_ = view.end();
-        tag_ = quick_tag_ = tag;
-        also_ = also;
-        return read_payload(view.begin() + 1, end_, payload);
-      }
+    const Byte* p = view.begin();
+    end_ = view.end();
+    is_split_ = view.is_split();
+    limit = is_split_ ? end_ : view.limit();
+    also_ = also;
+    tag_ = *p;
+    if (WIRESPAN_LIKELY(!is_split_ && is_short_tag_with_length(tag_) && view.size >= 2)) {
+      quick_tag_ = tag_;
+      return read_payload(p + 1, end_, payload);
     }
-    return start_slowly(view, also);
+    if (WIRESPAN_UNLIKELY(is_split_)) {
+      const Trail trail = Trail::to_anchor(view);
+      trail_ = trail;
+      if (!trail.fragment) return false;
+      p = trail.fragment.begin;
+      end_ = trail.fragment.end;
+    }
+    tag_ = tag_at(p, end_);
+    quick_tag_ = is_short_tag_with_length(tag_) && tag_ < 0x80 ? tag_ : no_byte;
+    payload = find_payload(p, end_, FieldTags::of(tag_, also_));
+    return static_cast<bool>(payload);
   }
 
   WIRESPAN_INLINE bool next() {
     const Byte* const p = payload.end;
-    if (p == last_end_) return false;
+    if (p == end_ && WIRESPAN_LIKELY(!is_split_)) return false;
     if (WIRESPAN_LIKELY(has_two(p, end_) && *p == quick_tag_))
       return read_payload(p + 1, end_, payload);
-    return next_slowly();
+    const FieldTags tags = FieldTags::of(tag_, also_);
+    Range found = find_payload(p, end_, tags);
+    if (WIRESPAN_UNLIKELY(is_split_ && !found)) {
+      Trail trail = trail_;
+      found = find_later_payload(trail, tags);
+      trail_ = trail;
+      if (found) end_ = trail.fragment.end;
+    }
+    if (found) payload = found;
+    return static_cast<bool>(found);
   }
 
-  [[nodiscard]] std::uint64_t visits() const { return last_end_ == nullptr ? trail_.visits : 0; }
+  [[nodiscard]] std::uint64_t visits() const { return is_split_ ? trail_.visits : 0; }
 
   Range payload;
   const Byte* limit;  ///< The end of what may be loaded.
 
  private:
-  WIRESPAN_NOINLINE bool start_slowly(View view, WireType also) {
-    Range rest = view.bytes();
-    limit = view.is_split() ? view.end() : view.limit();
-    last_end_ = view.is_split() ? nullptr : view.end();
-    if (view.is_split()) rest = (new (&trail_) Trail(Trail::to_anchor(view)))->fragment;
-    Record first{};
-    if (!read_record(rest.begin, rest.end, first)) return false;
-    end_ = rest.end;
-    tag_ = also == WireType::length_delimited
-               ? first.tag
-               : with_wire_type(first.tag, WireType::length_delimited);
-    quick_tag_ = (tag_ & ~0x78U) == 2 ? tag_ : 0x100;
-    also_ = also;
-    payload = first.payload;
-    return matches(first.tag) || next_slowly();
-  }
+  static constexpr std::uint32_t no_byte = 0x100;
 
-  /// After a group's payload comes its end tag, which this passes like any other record.
-  WIRESPAN_NOINLINE bool next_slowly() {
-    Record record{};
-    for (const Byte* p = payload.end;; p = trail_.fragment.begin, end_ = trail_.fragment.end) {
-      for (;; p = record.end) {
-        if (has_two(p, end_) && (*p & 0x87) == 2) {
-          record.tag = *p;
-          if (!read_payload(p + 1, end_, record.payload)) break;
-          record.end = record.payload.end;
-        } else if (!read_record(p, end_, record)) {
-          break;
-        }
-        if (!matches(record.tag)) continue;
-        payload = record.payload;
-        return true;
-      }
-      if (last_end_ != nullptr) return false;
-      trail_.next_fragment();
-      if (!trail_.fragment) return false;
-    }
-  }
-
-  [[nodiscard]] bool matches(std::uint32_t tag) const {
-    return tag == tag_ ||
-           (also_ != WireType::length_delimited && tag == with_wire_type(tag_, also_));
-  }
-
-  const Byte* end_;       ///< Of the current fragment.
-  const Byte* last_end_;  ///< The same, or null if the view is split and `trail_` is in use.
-  std::uint32_t tag_;
-  std::uint32_t quick_tag_;  ///< `tag_`, if it is one byte and a length follows; else no byte.
+  const Byte* end_;          ///< Of the current fragment.
+  std::uint32_t tag_;        ///< Of the first record.
+  std::uint32_t quick_tag_;  ///< `tag_`, if it is one byte and a length follows; else `no_byte`.
   WireType also_;
+  bool is_split_;
   union {
-    Trail trail_;
+    Trail trail_;  ///< Only if it `is_split_`.
   };
 };
 

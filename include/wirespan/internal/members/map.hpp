@@ -31,7 +31,15 @@ struct EntryReader {
   }
 
   WIRESPAN_INLINE static Value read(Range payload, const Byte* limit) {
-    const Wire entry = Codec<Wire>::fill_inline(payload.begin, payload.end, limit);
+    if constexpr (Text<K> && !Scalar<V>) {
+      if (Range key{}, value{}; WIRESPAN_LIKELY(split_usual_entry(payload, key, value)))
+        return {as_text(key.begin, key.end), PayloadReader<V>::read(value, limit)};
+    }
+    return read_any(payload, limit);
+  }
+
+  WIRESPAN_NOINLINE static Value read_any(Range payload, const Byte* limit) {
+    const Wire entry = Codec<Wire>::fill(payload.begin, payload.end, limit);
     return {entry.key, value_of(entry)};
   }
 

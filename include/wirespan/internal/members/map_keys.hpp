@@ -69,19 +69,30 @@ WIRESPAN_NOINLINE inline MapKey search_key(Range entry, const KeyFormat& format)
   return MapKey::of_number(format.type, bits_from_wire(format.type, raw));
 }
 
-/// The same, at once for the usual entry: short text, and then a value with a length.
+inline constexpr Byte key_tag_of_text = make_tag(1, WireType::length_delimited);
+inline constexpr Byte value_tag_with_length = make_tag(2, WireType::length_delimited);
+
+/// Takes apart the usual entry: a text of under 128 bytes, and then a value with a length. False
+/// for any other.
+WIRESPAN_INLINE bool split_usual_entry(Range entry, Range& key, Range& value) {
+  constexpr std::size_t tags_and_lengths = 4;
+  const std::size_t size = entry.size();
+  if (WIRESPAN_UNLIKELY(size < tags_and_lengths || *entry.begin != key_tag_of_text)) return false;
+  const std::size_t key_size = entry.begin[1];
+  if (WIRESPAN_UNLIKELY(key_size >= 0x80 || key_size > size - tags_and_lengths)) return false;
+  key = {entry.begin + 2, entry.begin + 2 + key_size};
+  value = {key.end + 2, entry.end};
+  const std::size_t value_size = size - tags_and_lengths - key_size;
+  if (WIRESPAN_UNLIKELY(*key.end != value_tag_with_length)) return false;
+  if (WIRESPAN_LIKELY(value_size < 0x80)) return key.end[1] == value_size;
+  return read_payload(key.end + 1, entry.end, value) && value.end == entry.end;
+}
+
+/// As `search_key`, but at once for the usual entry.
 WIRESPAN_INLINE MapKey key_in(Range entry, const KeyFormat& format) {
-  constexpr Byte key_tag = 0x0A;
-  constexpr Byte value_tag = 0x12;
-  const Byte* const p = entry.begin;
-  if (WIRESPAN_LIKELY(!is_scalar(format.type) && entry.size() >= 4 && p[0] == key_tag)) {
-    const std::size_t size = p[1];
-    Range value;
-    if (WIRESPAN_LIKELY(size < 0x80 && size + 4 <= entry.size() && p[size + 2] == value_tag &&
-                        read_payload(p + size + 3, entry.end, value) && value.end == entry.end)) {
-      return {as_text(p + 2, p + 2 + size)};
-    }
-  }
+  if (Range key{}, value{};
+      WIRESPAN_LIKELY(!is_scalar(format.type) && split_usual_entry(entry, key, value)))
+    return {as_text(key.begin, key.end)};
   return search_key(entry, format);
 }
 
@@ -169,9 +180,59 @@ WIRESPAN_NOINLINE inline bool are_many_distinct(View map, const KeyFormat& forma
          filter_keys<most_keys_on_stack / keys_per_word>(map, format) == KeyVerdict::distinct;
 }
 
+/// A hash of a few bytes of a key of 1 to 127, which lies in an entry between its own length and
+/// the tag of the value. Those and the key's tag may be loaded too, as they are alike for equal
+/// keys.
+WIRESPAN_INLINE std::uint64_t sketch_of_key(const Byte* key, std::size_t size) {
+  constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+  std::uint64_t bits = 0;
+  if (size >= 8) {
+    bits = (load<std::uint64_t>(key - 1) + std::rotl(load<std::uint64_t>(key + size / 2 - 4), 19)) ^
+           std::rotl(load<std::uint64_t>(key + size - 8), 43);
+  } else {
+    bits = load<std::uint32_t>(key - 2) +
+           (std::uint64_t{load<std::uint32_t>(key + size - 3)} << 32) + key[size / 2];
+  }
+  return (bits ^ bits >> 32) * odd;
+}
+
+/// The proof for most maps: a few dozen entries side by side, each of a short text and then a value
+/// with a length, whose sketches pass a filter. False says nothing.
+WIRESPAN_NOINLINE inline bool are_plainly_distinct(const Byte* p, const Byte* end) {
+  constexpr std::size_t words = 16;
+  std::uint64_t filter[words];
+  store_zeros<sizeof filter>(filter);
+  const Byte tag = *p;
+  do {
+    Range entry;
+    Range key;
+    Range value;
+    if (WIRESPAN_UNLIKELY(!has_two(p, end) || *p != tag || !read_payload(p + 1, end, entry) ||
+                          !split_usual_entry(entry, key, value) || key.size() == 0))
+      return false;
+    const std::uint64_t sketch = sketch_of_key(key.begin, key.size());
+    // Three bits of one word: a rotation of one of a few patterns.
+    static constexpr std::uint64_t patterns[] = {0x10003,         0x2000005,   0x400000009,
+                                                 0x80000000011,   0x80021,     0x20000000041,
+                                                 0x1000000000081, 0x4000000201};
+    const std::uint64_t bits =
+        std::rotl(patterns[sketch >> 51 & 7], static_cast<int>(sketch >> 54 & 63));
+    std::uint64_t& word = filter[sketch >> 60];
+    if (WIRESPAN_UNLIKELY((word & bits) == bits)) return false;
+    word |= bits;
+    p = entry.end;
+  } while (p != end);
+  return true;
+}
+
 /// False if no key comes twice; true if that could not be shown. It takes linear time, and no heap.
 WIRESPAN_INLINE bool may_repeat_keys(View map, const KeyFormat& format) {
   if (map.size <= 1) return false;
+  if (WIRESPAN_LIKELY(!for_size && map.is(View::adjacent) && format.type == FieldType::string &&
+                      *map.begin() < 0x80)) {
+    const bool is_one_entry = map.size < 0x82 && map.begin()[1] + 2U == map.size;
+    if (is_one_entry || WIRESPAN_LIKELY(are_plainly_distinct(map.begin(), map.end()))) return false;
+  }
   const KeyVerdict few = filter_keys<16>(map, format);
   return WIRESPAN_UNLIKELY(few != KeyVerdict::distinct) &&
          (few == KeyVerdict::may_repeat || !are_many_distinct(map, format));

@@ -37,7 +37,7 @@ class VarintBatches {
   using Value = typename Code::Value;
 
   /// Reads the first batch and returns its size, which is 0 only at the end.
-  WIRESPAN_NOINLINE std::size_t start(View view) {
+  WIRESPAN_NOINLINE std::size_t start(const View& view) {
     passed_ = count_ = 0;
     more_records_ = wire_ = view.is_wire();
     if (!wire_) {

@@ -12,39 +12,37 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 /// Tells which entries a later one supersedes. It sorts the keys of a window of entries, and looks
 /// up all later keys there. A small map takes its windows on the stack, one at a time. A large one
 /// takes at most three on the heap, and so n log n time; without a heap it goes on as a small one.
-class Superseded {
+class SupersededMarks {
  public:
-  /// No entry is superseded.
-  Superseded() = default;
-  Superseded(const Superseded& other) : state_(other.state_) {
-    if (state_.all != nullptr) ++state_.all->holders;
+  /// It borrows `format`.
+  WIRESPAN_COLD static SupersededMarks of(View map, const KeyFormat& format) {
+    SupersededMarks marks;
+    marks.map_ = map;
+    marks.format_ = &format;
+    for_each_key(map, format, [&marks](const MapKey&) { return ++marks.count_ != 0; });
+    if (marks.count_ > most_keys_on_stack) marks.mark_all();
+    return marks;
   }
-  Superseded& operator=(Superseded other) noexcept {
-    std::swap(state_, other.state_);
-    return *this;
-  }
-  WIRESPAN_INLINE ~Superseded() {
-    if (WIRESPAN_UNLIKELY(state_.all != nullptr)) release(state_.all);
-  }
-
-  /// Call it once. It borrows `format`.
-  WIRESPAN_INLINE void examine(View map, const KeyFormat& format) {
-    if (WIRESPAN_UNLIKELY(may_repeat_keys(map, format))) prepare(map, format);
-  }
-
-  [[nodiscard]] bool is_empty() const { return state_.format == nullptr; }
 
   /// Answers for the first entry, and at each further call for the next.
   WIRESPAN_NOINLINE bool next() {
-    const std::uint32_t position = state_.position++;
-    if (position >= state_.count) return false;
-    if (state_.all != nullptr) return test(state_.all->bits(), position);
+    const std::uint32_t position = position_++;
+    if (position >= count_) return false;
+    if (all_ != nullptr) return test(all_->bits(), position);
     if (position % stack_window == 0) {
       Item items[stack_window];
-      std::fill(std::begin(state_.window), std::end(state_.window), Byte{0});
-      mark(position, items, state_.window);
+      std::fill(std::begin(window_), std::end(window_), Byte{0});
+      mark(position, items, window_);
     }
-    return test(state_.window, position % stack_window);
+    return test(window_, position % stack_window);
+  }
+
+  /// Each copy must be released.
+  void share() const {
+    if (all_ != nullptr) ++all_->holders;
+  }
+  WIRESPAN_INLINE void release() const {
+    if (all_ != nullptr) release(all_);
   }
 
  private:
@@ -90,27 +88,20 @@ class Superseded {
     return (bits[index / 8] >> (index % 8) & 1) != 0;
   }
 
-  WIRESPAN_NOINLINE void prepare(View map, const KeyFormat& format) {
-    state_.map = map;
-    state_.format = &format;
-    for_each_key(map, format, [this](const MapKey&) { return ++state_.count != 0; });
-    if (state_.count > most_keys_on_stack) mark_all();
-  }
-
   void mark_all() {
     // An entry may have two bytes, so this keeps the items to about four times the map's size.
-    const std::size_t limit = state_.map.is_wire() ? state_.map.size / 48 * 8 + 8 : state_.count;
-    const std::size_t window = (std::min)(limit, std::size_t{state_.count});
-    const std::size_t bytes = state_.count / 8 + 1;
+    const std::size_t limit = map_.is_wire() ? map_.size / 48 * 8 + 8 : count_;
+    const std::size_t window = (std::min)(limit, std::size_t{count_});
+    const std::size_t bytes = count_ / 8 + 1;
     if (window > ~std::size_t{0} / sizeof(Item)) return;
     auto* const items = static_cast<Item*>(take(window * sizeof(Item)));
     void* const shared = items != nullptr ? take(sizeof(SharedBits) + bytes) : nullptr;
     if (shared != nullptr) {
-      state_.all = new (shared) SharedBits;
-      std::memset(state_.all->bits(), 0, bytes);
-      for (std::size_t first = 0; first < state_.count; first += window) {
-        const std::size_t size = (std::min<std::size_t>)(window, state_.count - first);
-        mark(static_cast<std::uint32_t>(first), {items, size}, state_.all->bits() + first / 8);
+      all_ = new (shared) SharedBits;
+      std::memset(all_->bits(), 0, bytes);
+      for (std::size_t first = 0; first < count_; first += window) {
+        const std::size_t size = (std::min<std::size_t>)(window, count_ - first);
+        mark(static_cast<std::uint32_t>(first), {items, size}, all_->bits() + first / 8);
       }
     }
     give_back(items);
@@ -132,7 +123,7 @@ class Superseded {
     };
     const Item* const full = begin + room.size();
     std::uint32_t count = 0;
-    for_each_key(state_.map, *state_.format, [&](const MapKey& key) {
+    for_each_key(map_, *format_, [&](const MapKey& key) {
       if (count++ < first) return true;
       const Item item = Item::of(key, count - 1);
       if (end != full) {
@@ -151,15 +142,58 @@ class Superseded {
     }
   }
 
-  struct State {
-    const KeyFormat* format = nullptr;
-    SharedBits* all = nullptr;
-    View map;
-    std::uint32_t count = 0;
-    std::uint32_t position = 0;
-    Byte window[stack_window / 8] = {};
+  const KeyFormat* format_ = nullptr;
+  SharedBits* all_ = nullptr;
+  View map_;
+  std::uint32_t count_ = 0;
+  std::uint32_t position_ = 0;
+  Byte window_[stack_window / 8] = {};
+};
+
+/// Holds marks only for a map whose keys may repeat, so that any other pays for one flag. As in
+/// `PayloadCursor`, calls get a copy and never this object's address.
+class Superseded {
+ public:
+  /// No entry is superseded.
+  WIRESPAN_INLINE Superseded() : none_{} {}
+  Superseded(const Superseded& other) : none_{} { *this = other; }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it shares before it releases.
+  Superseded& operator=(const Superseded& other) {
+    if (other.has_marks_) other.marks_.share();
+    if (has_marks_) marks_.release();
+    if (other.has_marks_) marks_ = other.marks_;
+    has_marks_ = other.has_marks_;
+    return *this;
+  }
+  WIRESPAN_INLINE ~Superseded() {
+    if (WIRESPAN_UNLIKELY(has_marks_)) marks_.release();
+  }
+
+  /// Call it once. It borrows `format`.
+  WIRESPAN_INLINE void examine(View map, const KeyFormat& format) {
+    if (WIRESPAN_LIKELY(!may_repeat_keys(map, format))) return;
+    const SupersededMarks marks = SupersededMarks::of(map, format);
+    marks_ = marks;
+    has_marks_ = true;
+  }
+
+  [[nodiscard]] bool is_empty() const { return !has_marks_; }
+
+  /// Answers for the first entry, and at each further call for the next.
+  WIRESPAN_INLINE bool next() {
+    if (WIRESPAN_LIKELY(!has_marks_)) return false;
+    SupersededMarks marks = marks_;
+    const bool is_superseded = marks.next();
+    marks_ = marks;
+    return is_superseded;
+  }
+
+ private:
+  bool has_marks_ = false;
+  union {
+    Nothing none_;
+    SupersededMarks marks_;
   };
-  State state_;
 };
 
 /// Iterates as `Written` does, but gives only the last entry for each key. `MapType::format()`
@@ -171,13 +205,14 @@ class LastEntries : public IteratorBase<LastEntries<Written, MapType>, typename 
   WIRESPAN_INLINE LastEntries() {}  // NOLINT(modernize-use-equals-default): `{}` would zero it.
   WIRESPAN_INLINE explicit LastEntries(View map, const auto&... more) : written_(map, more...) {
     superseded_.examine(map, MapType::format());
-    settle();
+    if (WIRESPAN_UNLIKELY(superseded_.next()) && written_ != Written()) ++*this;
   }
 
   WIRESPAN_INLINE decltype(auto) operator*() const { return *written_; }
   WIRESPAN_INLINE LastEntries& operator++() {
-    ++written_;
-    settle();
+    do {
+      ++written_;
+    } while (superseded_.next() && written_ != Written());
     return *this;
   }
   WIRESPAN_INLINE bool operator==(const LastEntries& other) const {
@@ -185,13 +220,6 @@ class LastEntries : public IteratorBase<LastEntries<Written, MapType>, typename 
   }
 
  private:
-  WIRESPAN_INLINE void settle() {
-    if (WIRESPAN_UNLIKELY(!superseded_.is_empty())) pass_superseded();
-  }
-  WIRESPAN_NOINLINE void pass_superseded() {
-    while (written_ != Written() && superseded_.next()) ++written_;
-  }
-
   Written written_;
   Superseded superseded_;
 };

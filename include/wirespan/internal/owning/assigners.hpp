@@ -136,6 +136,12 @@ struct Assigner {
   WIRESPAN_INLINE bool operator()(ReadState&, const Key& key, const Value& value) const {
     using Mapped = typename Member::mapped_type;
     const std::size_t before = member.size();
+    if constexpr (requires { Access::tree(member); } && Tabled<Mapped>) {
+      Access::tree(member).make_room(sizeof(typename Member::value_type), [&] {
+        const Byte* const next = Access::value(value).extent.bytes.end;
+        return next != nullptr ? entries_from(Facts::tag, next, end) : 1;
+      });
+    }
     Mapped& mapped = entry_for(member, key);
     if constexpr (Tabled<Mapped>) {
       return assign_message(blank(mapped), Access::value(value), member.size() == before);

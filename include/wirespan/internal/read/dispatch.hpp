@@ -49,6 +49,28 @@ struct Dispatch {
     }
   }
 
+  /// A packed run of varints, through a vector kernel.
+  template <class Facts, class Receiver>
+  WIRESPAN_INLINE static bool batches(Receiver& to, Range bytes, NumberBatch& room) {
+    using Value = typename Facts::Value;
+    // A bool, and an undeclared enum value, depend on all 64 bits.
+    constexpr bool narrow = sizeof(Value) == 4 && !Facts::Code::closed;
+    using Bits = std::conditional_t<narrow, std::uint32_t, std::uint64_t>;
+    auto* const batch = room.begin_with<Bits>();
+    while (bytes.begin != bytes.end) {
+      const DecodedRun decoded = decode_run<narrow ? VarintKind::u32 : VarintKind::u64>(
+          bytes.begin, bytes.end, to.limit(), batch, NumberBatch::windows);
+      const auto hand_over = [&](std::size_t i)
+                                 WIRESPAN_INLINE_LAMBDA { return element<Facts>(to, batch[i]); };
+      if (WIRESPAN_UNLIKELY(decoded.next == nullptr) ||
+          !for_each_index<Bits>(decoded.count, hand_over))
+        return false;
+      bytes.begin = decoded.next;
+    }
+    room.in_use = false;
+    return true;
+  }
+
  private:
   /// Up to this many bytes, a plain loop is done before a kernel has begun.
   static constexpr std::size_t short_run = 4;
@@ -89,7 +111,8 @@ struct Dispatch {
                                    });
     } else {
       if constexpr (!std::is_null_pointer_v<decltype(to.batch())>) {
-        if (bytes.size() > short_run && !to.batch()->in_use) return batches<Facts>(to, bytes);
+        if (bytes.size() > short_run && !to.batch()->in_use)
+          return batches<Facts>(to, bytes, *to.batch());
       }
       while (bytes.begin != bytes.end) {
         const Varint read = read_varint<Receiver::varints>(bytes.begin, bytes.end, to.limit());
@@ -99,27 +122,6 @@ struct Dispatch {
       }
       return true;
     }
-  }
-
-  template <class Facts, class Receiver>
-  WIRESPAN_INLINE static bool batches(Receiver& to, Range bytes) {
-    using Value = typename Facts::Value;
-    // A bool, and an undeclared enum value, depend on all 64 bits.
-    constexpr bool narrow = sizeof(Value) == 4 && !Facts::Code::closed;
-    using Bits = std::conditional_t<narrow, std::uint32_t, std::uint64_t>;
-    auto* const batch = to.batch()->template begin_with<Bits>();
-    while (bytes.begin != bytes.end) {
-      const DecodedRun decoded = decode_run<narrow ? VarintKind::u32 : VarintKind::u64>(
-          bytes.begin, bytes.end, to.limit(), batch, NumberBatch::windows);
-      const auto hand_over = [&](std::size_t i)
-                                 WIRESPAN_INLINE_LAMBDA { return element<Facts>(to, batch[i]); };
-      if (WIRESPAN_UNLIKELY(decoded.next == nullptr) ||
-          !for_each_index<Bits>(decoded.count, hand_over))
-        return false;
-      bytes.begin = decoded.next;
-    }
-    to.batch()->in_use = false;
-    return true;
   }
 };
 

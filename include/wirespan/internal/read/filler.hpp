@@ -81,8 +81,10 @@ struct FillingSink {
   WIRESPAN_INLINE void records(const Byte* first, const Byte* last) {
     View& view = Access::view(member);
     if (WIRESPAN_UNLIKELY(last == first)) return;
-    view = view.data == nullptr ? View::of_wire({first, last}, limit())
-                                : View::of_wire({view.begin(), last}, limit(), View::scattered);
+    const bool is_first = view.data == nullptr;
+    View::of_wire({is_first ? first : view.begin(), last}, limit(),
+                  is_first ? View::adjacent : View::scattered)
+        .store_at(&view);
   }
 
  private:
@@ -90,7 +92,8 @@ struct FillingSink {
   WIRESPAN_INLINE void keep([[maybe_unused]] Range bytes) {
     using Value = typename Facts::Value;
     if constexpr (Facts::shape < Shape::repeated && Facts::type == FieldType::message) {
-      assign<Facts>(from_view<Lazy<Value>>(View::of_wire(bytes, limit())));
+      View::of_wire(bytes, limit()).store_at(&member);
+      if constexpr (Facts::shape == Shape::oneof) set_active_number(&member, Facts::number);
     } else if constexpr (Facts::shape < Shape::repeated) {
       assign<Facts>(Value(as_text(bytes.begin, bytes.end)));
     }
@@ -99,7 +102,7 @@ struct FillingSink {
   template <class Facts, class Value>
   WIRESPAN_INLINE void assign(Value value) {
     if constexpr (Facts::shape == Shape::oneof) {
-      store(&member, value);
+      store_whole(&member, value);
       set_active_number(&member, Facts::number);
     } else {
       member = value;
@@ -168,18 +171,12 @@ struct ValidatingFiller : Validator<M, below<M>> {
 template <class M>
 WIRESPAN_INLINE void blank_again([[maybe_unused]] M& message) {
 #if defined(__GNUC__) && !defined(__clang__) && defined(__SSE2__) && defined(__OPTIMIZE__)
-  if constexpr (sizeof(M) > 80 && sizeof(M) <= 1024) {
+  if constexpr (Generated<M> && sizeof(M) > 80 && sizeof(M) <= 1024) {
     struct Unset {
       Unset() {}  // NOLINT(modernize-use-equals-default): this is what g++ takes for the end.
       Byte bytes[sizeof(M)];
     };
-    const Byte* from = reinterpret_cast<const Byte*>(&default_instance<M>);
-    asm("" : "+r"(from));
-    Byte* const to = (new (&message) Unset)->bytes;
-    constexpr std::size_t last = sizeof(M) - sizeof(Lanes);
-#pragma GCC unroll 64
-    for (std::size_t at = 0; at < last; at += sizeof(Lanes)) store(to + at, load<Lanes>(from + at));
-    store(to + last, load<Lanes>(from + last));
+    store_zeros<sizeof(M)>((new (&message) Unset)->bytes);
   }
 #endif
 }
@@ -187,18 +184,16 @@ WIRESPAN_INLINE void blank_again([[maybe_unused]] M& message) {
 }
 
 template <class M>
-WIRESPAN_INLINE M Codec<M, false>::fill_inline(const detail::Byte* p, const detail::Byte* end,
-                                               const detail::Byte* limit) {
-  M message = detail::default_instance<M>;
-  detail::blank_again(message);
-  detail::Filler<M> filler{message, p, limit};
-  detail::scan_records({p, end}, filler);
-  return message;
-}
-
-template <class M>
 M Codec<M, false>::fill(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit) {
-  return fill_inline(p, end, limit);
+  if constexpr (detail::for_size) {
+    return fill_any(detail::View::of_wire({p, end}, limit));
+  } else {
+    M message = detail::default_instance<M>;
+    detail::blank_again(message);
+    detail::Filler<M> filler{message, p, limit};
+    detail::scan_records({p, end}, filler);
+    return message;
+  }
 }
 
 template <class M>

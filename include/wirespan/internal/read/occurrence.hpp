@@ -225,7 +225,7 @@ WIRESPAN_NOINLINE Result<void> outcome_of(const MessageDescriptor& type, Range i
       error = Error(error.code(), details);
     }
   } else if (state.status == ReadState::reading && !state.skips) {
-    error = verdict_on(type, input, state, options);
+    error = verdict_on(type, input, state, options, &ExtensionWalk::run);
     if (error.code() != ErrorCode::ok && start != 0) error = error.shifted(start);
   }
   if (error.code() != ErrorCode::ok) return error;

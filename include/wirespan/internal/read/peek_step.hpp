@@ -70,6 +70,9 @@ struct VisitingSink : LevelSink {
 
   template <class Facts, bool Packed>
   WIRESPAN_INLINE bool payload(Range bytes) {
+    if constexpr (Packed && Facts::Code::wire_type == WireType::varint) {
+      if (bytes.size() > shortest_batch) return in_batches<Facts>(*this, bytes);
+    }
     return Dispatch::payload<Facts, Packed>(*this, bytes);
   }
 
@@ -81,7 +84,16 @@ struct VisitingSink : LevelSink {
 
   WIRESPAN_INLINE void records(const Byte*, const Byte* last) { visits.resume = last; }
 
-  // What `Dispatch` calls. A batch would take too much stack in a recursion of peeks.
+  static constexpr std::size_t shortest_batch = 16;
+
+  /// A function of its own, so that a recursion of peeks has no batch in its frames.
+  template <class Facts>
+  WIRESPAN_NOINLINE static bool in_batches(VisitingSink sink, Range bytes) {
+    NumberBatch batch;
+    return Dispatch::batches<Facts>(sink, bytes, batch);
+  }
+
+  // What `Dispatch` calls.
 
   static std::nullptr_t batch() { return nullptr; }
 
@@ -147,12 +159,12 @@ struct PeekStep {
     using Chosen = Choice<M, Selectors..., Visitors::pointer...>;
     const View view = message.view;
     const Byte* resume = view.begin();
-    if (WIRESPAN_LIKELY(!view.is_split() && message.depth >= 0)) {
+    if (WIRESPAN_LIKELY(!view.is_split() && message.levels >= 0)) {
       M fields = default_instance<M>;
       Error stop;
       Visits visits{message, stop, resume};
       Peeker<M, Chosen, Visitors...> peeker{
-          {fields, {{}, view.limit(), message.depth}}, visits, {visitors...}};
+          {fields, {{}, view.limit(), message.depth()}}, visits, {visitors...}};
       if (WIRESPAN_LIKELY(scan_records(view.bytes(), peeker) == view.end()))
         return values_of(fields, message);
       if (stop.code() != ErrorCode::ok) return stop;
@@ -167,12 +179,36 @@ struct PeekStep {
   template <auto Pointer>
   static constexpr bool is_selected = (same_constant<Pointer, Selectors> || ...);
 
+  /// Becomes a field's value where the tuple has it. A copy of a value that has just been written
+  /// in parts would wait for those stores.
+  template <auto Selector>
+  struct InPlace {
+    const M& fields;
+    const Unchecked& message;
+    WIRESPAN_INLINE operator decltype(peeked_field<Selector>(fields, message))() const {
+      return peeked_field<Selector>(fields, message);
+    }
+  };
+
+  template <auto Selector>
+  WIRESPAN_INLINE static auto element(const M& fields, const Unchecked& message) {
+    if constexpr (Simple<decltype(peeked_field<Selector>(fields, message))>) {
+      return peeked_field<Selector>(fields, message);
+    } else {
+      return InPlace<Selector>{fields, message};
+    }
+  }
+
   WIRESPAN_INLINE static Result<Values> values_of([[maybe_unused]] const M& fields,
                                                   [[maybe_unused]] const Unchecked& message) {
     if constexpr (sizeof...(Selectors) == 0) {
       return {};
+    } else if constexpr (sizeof...(Selectors) == 1) {
+      return peeked_field<Selectors...>(fields, message);
     } else {
-      return Values(peeked_field<Selectors>(fields, message)...);
+      return {std::in_place, [&]() WIRESPAN_INLINE_LAMBDA {
+                return Values(element<Selectors>(fields, message)...);
+              }};
     }
   }
 

@@ -71,7 +71,7 @@ class PeekRange {
   explicit PeekRange(const Unchecked& field) : field_(field) {}
 
   [[nodiscard]] WIRESPAN_INLINE iterator begin() const {
-    return iterator(field_.view, field_.origin, field_.depth);
+    return iterator(field_.view, field_.origin, field_.depth());
   }
   [[nodiscard]] WIRESPAN_INLINE iterator end() const { return iterator(); }
   [[nodiscard]] bool empty() const { return field_.view.data == nullptr; }

@@ -115,10 +115,6 @@ const Byte* scan_by_table(const MessageDescriptor& root, Range bytes, Validation
   Level* top = levels;
   const Level* const full = levels + (depth >= capacity ? capacity : depth > 0 ? depth : 0);
 
-  // The low bits of a tag of one byte, which has no mark of more to come.
-  constexpr std::uint32_t kind_of_short_tag = 0x87;
-  constexpr auto has_length = static_cast<std::uint32_t>(WireType::length_delimited);
-
   const MessageDescriptor* type = &root;
   const Byte* p = bytes.begin;
   const Byte* end = bytes.end;
@@ -130,7 +126,7 @@ const Byte* scan_by_table(const MessageDescriptor& root, Range bytes, Validation
     while (has_two(p, end)) {
       std::uint32_t tag = *p;
       const Byte* value = p + 1;
-      if (WIRESPAN_LIKELY((tag & kind_of_short_tag) == has_length)) {
+      if (WIRESPAN_LIKELY(is_short_tag_with_length(tag))) {
         Range payload;
         if (WIRESPAN_UNLIKELY(!read_payload(value, end, payload))) return stopped_short;
         const std::size_t number = tag >> 3;
@@ -153,7 +149,7 @@ const Byte* scan_by_table(const MessageDescriptor& root, Range bytes, Validation
           continue;
         }
       } else {
-        if ((tag & kind_of_short_tag) != 0 || WIRESPAN_UNLIKELY(tag == 0)) {
+        if ((tag & type_and_mark) != 0 || WIRESPAN_UNLIKELY(tag == 0)) {
           value = read_tag(p, end, tag);
           if (WIRESPAN_UNLIKELY(value == nullptr)) break;
         }

@@ -1,6 +1,8 @@
 // A message that `peek` has not checked yet, and the general code that checks it.
 #pragma once
 
+#include <limits>
+
 #include "level.hpp"
 #include "verdict.hpp"
 
@@ -10,18 +12,23 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 struct Unchecked {
   View view{};
   const Byte* origin = nullptr;
-  int depth = 0;  ///< The levels that may lie below it; negative if it is too deep itself.
-  bool too_large = false;
+  /// The levels that may lie below it; negative if it is too deep itself. It fills its word, so
+  /// that a copy of this struct never waits for two stores.
+  std::ptrdiff_t levels = 0;
 
-  [[nodiscard]] Unchecked child(View part, int levels = 1) const {
-    return {part, origin, depth - levels};
+  /// In the place of `levels`, for an input past the size limit.
+  static constexpr std::ptrdiff_t too_large = std::numeric_limits<int>::min() / 2;
+
+  [[nodiscard]] int depth() const { return static_cast<int>(levels); }
+  [[nodiscard]] WIRESPAN_INLINE Unchecked child(View part) const {
+    return {part, origin, levels - 1};
   }
 
   /// What rules it out before a byte is read.
   [[nodiscard]] WIRESPAN_NOINLINE Result<void> refusal() const {
-    if (too_large) return Error(ErrorCode::too_large, {.offset = 0});
-    if (view.data == nullptr || (depth >= 0 && !is_split_too_deep(view))) return {};
-    return Error(depth < 0 ? ErrorCode::too_deep : ErrorCode::too_fragmented,
+    if (levels == too_large) return Error(ErrorCode::too_large, {.offset = 0});
+    if (view.data == nullptr || (levels >= 0 && !is_split_too_deep(view))) return {};
+    return Error(levels < 0 ? ErrorCode::too_deep : ErrorCode::too_fragmented,
                  {.offset = distance(origin, view.is_split() ? view.anchor() : view.begin())});
   }
 
@@ -46,7 +53,7 @@ WIRESPAN_NOINLINE inline Result<void> validate_chosen(const MessageDescriptor& t
                                                       std::span<const std::uint32_t> numbers) {
   Validation validation{};
   return message.validate_fragments(type, validation, [&](Range fragment) {
-    return validate_level(type, fragment, numbers, validation, message.depth);
+    return validate_level(type, fragment, numbers, validation, message.depth());
   });
 }
 
@@ -55,12 +62,13 @@ WIRESPAN_NOINLINE inline Result<void> validate_all_levels(const MessageDescripto
                                                           const Unchecked& message,
                                                           const DecodeOptions& options) {
   Validation validation{nullptr, options.extensions};
-  const int depth = (std::min)(message.depth, options.max_depth);
+  const int depth = (std::min)(message.depth(), options.max_depth);
   const auto checked = message.validate_fragments(type, validation, [&](Range fragment) {
     return validate_whole(type, fragment, validation, depth);
   });
   if (!checked || !(validation.needs_walk || message.view.is_split())) return checked;
-  Walk walk({message.view.size, options.partial, options.extensions, message.origin});
+  Walk walk({message.view.size, options.partial, options.extensions, message.origin},
+            &ExtensionWalk::run);
   if (!walk.suspect(type, message.view, depth)) return walk.error();
   return {};
 }

@@ -1,8 +1,21 @@
-// The cold walk over a merged message. It judges required fields, and refuses input whose fragments
-// would make reading it cost more than linear time.
+// The walk over a merged message, for the two questions that a scan cannot answer.
+//
+// A sub-message may come in several fragments, which merge. A scan sees each alone, so when it
+// meets a sub-message twice, or misses a required field, it only sets `Validation::needs_walk`. The
+// walk then reads the message as the accessors would, with one struct on the stack for each level:
+//
+// 1. It reports a required field that is absent after merging.
+// 2. It counts the records that finding fragments passes over, and refuses the input with
+//    `too_fragmented` once that outgrows a budget in proportion to its size. So on a message that
+//    `decode` has accepted, the accessors take linear time too.
+//
+// The encoders also use it, for the required fields of a struct whose parts may still be bytes.
+//
+// Invariants: the bytes have been validated; nothing allocates; and the first failure ends the
+// walk, whose levels each add their step to the error's path as they return.
 #pragma once
 
-#include "extension.hpp"
+#include "cursors.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 
@@ -22,11 +35,19 @@ class Walk {
     const Byte* origin = nullptr;  ///< Of the input that errors have offsets in, if any.
   };
 
-  explicit Walk(const Options& options) : options_(options), bytes_(options.input_size + 1024) {}
+  /// Walks the listed extensions among some unknown fields: `ExtensionWalk::run`. Where none can be
+  /// listed it is null, and a program then links none of that code.
+  using ForExtensions = bool (*)(Walk&, const MessageDescriptor&, View unknown, int depth);
+
+  Walk(const Options& options, ForExtensions for_extensions)
+      : options_(options),
+        for_extensions_(for_extensions),
+        bytes_(options.input_size + free_bytes) {}
 
   /// Why `message` or `fields` returned false.
   [[nodiscard]] Error error() const { return Error(code_, details_); }
 
+  /// Like all that follows, false after a failure. `depth` levels may lie below the message.
   bool message(const MessageDescriptor& type, View view, int depth) {
     if (depth < 0) return fail(ErrorCode::too_deep, view);
     if (is_split_too_deep(view)) return fail(ErrorCode::too_fragmented, view);
@@ -47,6 +68,7 @@ class Walk {
     return message(type, view, depth);
   }
 
+  /// `place` is where the struct was read from, for the offset of an error.
   bool fields(Instance instance, int depth, View place) {
     widest_ = (std::max)(widest_, instance.type->fields.size());
     if (!options_.partial && note_missing(instance, details_))
@@ -55,28 +77,13 @@ class Walk {
       if (field.type == FieldType::message && !children(instance, field, depth)) return false;
     }
     return options_.extensions.empty() || !instance.unknown_fields().is_wire() ||
-           extensions(*instance.type, instance.unknown_fields(), depth);
+           for_extensions_(*this, *instance.type, instance.unknown_fields(), depth);
   }
 
  private:
-  /// A bit for each of so many listed extensions, as a walk may not allocate.
-  class ExtensionSet {
-   public:
-    static constexpr std::size_t size = 256;
+  friend class ExtensionWalk;
 
-    [[nodiscard]] bool has(std::size_t index) const {
-      return (words_[index / 64] & seen_bit(index)) != 0;
-    }
-    /// Returns whether it was there already.
-    bool add(std::size_t index) {
-      return (std::exchange(words_[index / 64], words_[index / 64] | seen_bit(index)) &
-              seen_bit(index)) != 0;
-    }
-
-   private:
-    std::uint64_t words_[size / 64] = {};
-  };
-
+  /// Whether a scan finds nothing in these bytes that needs a walk.
   WIRESPAN_COLD bool is_above_suspicion(const MessageDescriptor& type, View view, int depth) const {
     Validation quick{view.limit(), options_.extensions};
     return scan_by_table(type, view.bytes(), quick, depth) == view.end() && !quick.needs_walk;
@@ -97,12 +104,14 @@ class Walk {
     details_.offset = distance(options_.origin, place.is_split() ? place.anchor() : place.begin());
   }
 
-  /// A struct's part may lie among far more bytes than the struct encodes to.
+  /// Raises the budget for a part of a struct that is being encoded. Its records may lie among far
+  /// more bytes than the struct encodes to.
   void allow_for(View part) {
     if (in_suspect_bytes_ || !part.is_wire() || part.is(View::adjacent)) return;
     bytes_ += part.size;
   }
 
+  /// Charges work to the budget, and fails if either is used up.
   bool spend(std::uint64_t visits, View place) {
     spent_ += visits;
     return (spent_ <= bytes_ * (max_visits_per_byte + widest_ * max_visits_per_field) &&
@@ -148,7 +157,8 @@ class Walk {
       // An absent value opens no level.
       if (message(*type, value, value.data != nullptr ? depth - 2 : 0)) continue;
       if (code_ == ErrorCode::missing_required && is_superseded(cursor, entry.key)) {
-        // Iteration still yields this entry, so its fragments must be within the limits.
+        // A later entry replaces this one, so what it lacks is no fault. But `as_written` still
+        // gives it, so its fragments must be within the limits.
         details_ = {};
         options_.partial = true;
         const bool good =
@@ -173,117 +183,16 @@ class Walk {
     return found;
   }
 
-  /// The place in the list of the extension that a record belongs to, or past the list. An item of
-  /// a MessageSet becomes the record that it stands for.
-  WIRESPAN_COLD std::size_t extension_of(const MessageDescriptor& type, Record& record) const {
-    if (type.message_set && record.tag == message_set_item_tag)
-      record = message_set_item(record.payload);
-    const ExtensionDescriptor* const found =
-        find_extension(options_.extensions, type, number_of(record.tag));
-    if (found == nullptr || field_for(found->holder(), record.tag) == nullptr)
-      return options_.extensions.size();
-    return static_cast<std::size_t>(found - options_.extensions.data());
-  }
-
-  /// One pass over a message's unknown fields, for the listed extensions from `first` to `next`.
-  struct ExtensionPass {
-    std::size_t first = 0;
-    std::size_t next = 0;
-    ExtensionSet repeats{};
-    ExtensionSet merged{};
-    RecordCursor cursor{};
-    Record record{};
-    const FieldDescriptor* field = nullptr;
-    View suspect{};  ///< The sub-message of `record` that must be walked, if any.
-    bool is_item = false;
-    bool again = false;
-
-    WIRESPAN_COLD bool advance() { return cursor.next(record); }
-  };
-
-  /// Takes each record alone, but for the fragments of a sub-message. The items of a MessageSet
-  /// cannot be merged in place.
-  WIRESPAN_COLD bool extensions(const MessageDescriptor& type, View unknown, int depth) {
-    allow_for(unknown);
-    for (ExtensionPass pass; pass.next != options_.extensions.size();) {
-      begin_pass(type, unknown, pass);
-      while (pass.advance()) {
-        if (!find_suspect(type, unknown, depth, pass))
-          return failed_in(*pass.field, PathStep::no_index, unknown);
-        if (pass.suspect.data == nullptr ||
-            message(*pass.field->message(), pass.suspect, depth - (pass.is_item ? 2 : 1)))
-          continue;
-        if (pass.is_item && pass.again && code_ == ErrorCode::missing_required) {
-          code_ = ErrorCode::too_fragmented;
-          details_.missing_count = 0;
-        }
-        return failed_in(*pass.field, index_among(unknown, *pass.field, pass.record), unknown);
-      }
-    }
-    return true;
-  }
-
-  /// Notes which extensions come more than once, and the next one present that does not fit a set.
-  WIRESPAN_COLD void begin_pass(const MessageDescriptor& type, View unknown,
-                                ExtensionPass& pass) const {
-    pass = {
-        .first = pass.next, .next = options_.extensions.size(), .cursor = RecordCursor(unknown)};
-    ExtensionSet seen;
-    RecordCursor cursor = pass.cursor;
-    for (Record record{}; cursor.next(record);) {
-      const std::size_t place = extension_of(type, record);
-      if (place < pass.first || place >= pass.next) continue;
-      if (place - pass.first >= ExtensionSet::size) {
-        pass.next = place;
-      } else if (seen.add(place - pass.first)) {
-        pass.repeats.add(place - pass.first);
-      }
-    }
-  }
-
-  /// Checks the extension of the pass's record, if it has one, outside the recursion's frames.
-  WIRESPAN_COLD bool find_suspect(const MessageDescriptor& type, View unknown, int depth,
-                                  ExtensionPass& pass) {
-    Record& record = pass.record;
-    pass.suspect = {};
-    pass.is_item = type.message_set && record.tag == message_set_item_tag;
-    const std::size_t place = extension_of(type, record);
-    if (place < pass.first || place >= pass.next) return true;
-    const ExtensionDescriptor& known = options_.extensions[place];
-    const FieldDescriptor& field = *(pass.field = &known.field());
-    pass.again = pass.repeats.has(place - pass.first) && field.shape == Shape::optional &&
-                 field.type == FieldType::message;
-    const View payload = View::of_wire(record.payload, record.end);
-    if (pass.is_item) return pass.suspect = payload, true;
-    if (pass.again && pass.merged.add(place - pass.first)) return true;
-    const View records =
-        pass.again ? unknown : View::of_wire({record.begin, record.end}, record.end);
-    return with_stack_instance(known.holder(), [&](MutableInstance holder) {
-      Validation validation{nullptr, options_.extensions};
-      if (!read_extension(holder, records, validation, depth))
-        return code_ = validation.fault.code, false;
-      if (validation.needs_walk)
-        pass.suspect = field.shape == Shape::optional ? holder.get(field).message : payload;
-      return true;
-    });
-  }
-
-  WIRESPAN_COLD static std::uint32_t index_among(View unknown, const FieldDescriptor& field,
-                                                 const Record& element) {
-    if (field.shape != Shape::repeated) return PathStep::no_index;
-    std::uint32_t index = 0;
-    RecordCursor cursor(unknown);
-    for (Record record{}; cursor.next(record) && record.begin != element.begin;) {
-      index += record.tag == element.tag ? 1 : 0;
-    }
-    return index;
-  }
+  /// The budgets start as if the input had this many bytes more, so that no small one is refused.
+  static constexpr std::uint64_t free_bytes = 1024;
 
   Options options_;
-  std::uint64_t bytes_;  ///< What the budgets are for.
-  std::size_t widest_ = 0;
-  std::uint64_t spent_ = 0;
+  ForExtensions for_extensions_;
+  std::uint64_t bytes_;         ///< What the budgets are for.
+  std::size_t widest_ = 0;      ///< The most fields of any type met.
+  std::uint64_t spent_ = 0;     ///< Records passed, to find fragments.
   std::uint64_t searched_ = 0;  ///< For later entries of a map.
+  /// Inside bytes whose scan has set `needs_walk`. Another scan of their parts would be quadratic.
   bool in_suspect_bytes_ = false;
   ErrorCode code_ = ErrorCode::ok;
   ErrorDetails details_;

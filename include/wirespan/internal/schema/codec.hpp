@@ -33,8 +33,6 @@ struct Codec<M, false> {
 
   // Defined in read/filler.hpp.
   static M fill(const detail::Byte* p, const detail::Byte* end, const detail::Byte* limit);
-  WIRESPAN_INLINE static M fill_inline(const detail::Byte* p, const detail::Byte* end,
-                                       const detail::Byte* limit);
   static M fill_any(detail::View view);
   static M validate_and_fill(const detail::Byte* p, const detail::Byte* end,
                              detail::Validation& validation, int depth);

@@ -143,7 +143,7 @@ constexpr MessageDescriptor describe_struct(std::string_view name) {
   layout.alignment = Struct.alignment;
   layout.rows = tables.rows;
   layout.rows_end = tables.rows + tables.written;
-  layout.default_instance = zeros<std::bit_ceil(Struct.size | 256)>;
+  layout.default_instance = zeros<std::bit_ceil(Struct.size | 127)>;
   layout.unknown_fields = UnknownFields;
   return type;
 }

@@ -30,6 +30,15 @@ WIRESPAN_NOINLINE inline bool valid_utf8(const std::uint8_t* p, std::size_t n) {
   return WIRESPAN_KERNEL(available, valid_utf8(p, n));
 }
 
+// Copies text that is not empty, and says the same of it. Requires that the two do not overlap.
+WIRESPAN_NOINLINE inline bool copy_utf8(std::uint8_t* to, const std::uint8_t* p, std::size_t n) {
+#if defined(WIRESPAN_AVX2)
+  if (WIRESPAN_LIKELY(avx2::available())) return avx2::copy_utf8(to, p, n);
+#endif
+  std::memcpy(to, p, n);
+  return valid_utf8(p, n);
+}
+
 // Whether every varint ends inside the range and has at most ten bytes.
 WIRESPAN_NOINLINE inline bool valid_varints(const std::uint8_t* p, std::size_t n) {
   return WIRESPAN_KERNEL(available, valid_varints(p, n));

@@ -28,6 +28,14 @@ constexpr std::uint32_t with_wire_type(std::uint32_t tag, WireType type) {
   return make_tag(number_of(tag), type);
 }
 
+/// In the first byte of a tag: its wire type, and the mark that says that more bytes follow.
+inline constexpr std::uint32_t type_and_mark = 0x87;
+
+/// Whether this first byte is a whole tag, after which a length comes.
+constexpr bool is_short_tag_with_length(std::uint32_t first_byte) {
+  return (first_byte & type_and_mark) == static_cast<std::uint32_t>(WireType::length_delimited);
+}
+
 template <std::uint32_t Tag>
 inline constexpr std::size_t tag_size = varint_size(Tag);
 

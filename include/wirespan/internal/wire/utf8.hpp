@@ -42,24 +42,27 @@ WIRESPAN_INLINE bool copy_short_text(Byte* to, const Byte* from, std::size_t siz
 }
 
 WIRESPAN_NOINLINE inline bool is_utf8(const Byte* p, std::size_t size) {
-  if (size - 1 < long_text_size && scan_short_text(p, size, [](std::size_t, auto) {})) return true;
+  if (!for_size && size - 1 < long_text_size && scan_short_text(p, size, [](std::size_t, auto) {}))
+    return true;
   return size == 0 || valid_utf8(p, size);
 }
 
-/// The same where the bytes up to `limit` may be loaded, so that up to 61 need no branch on size.
-WIRESPAN_INLINE bool is_utf8(Range text, const Byte* limit) {
+/// True for most ASCII text of up to 61 bytes, with no branch on its size. The bytes up to `limit`
+/// may be loaded.
+WIRESPAN_INLINE bool is_short_ascii(Range text, const Byte* limit) {
   const std::size_t size = text.size();
   const Byte* const p = text.begin;
-  if (WIRESPAN_LIKELY(size < 62 && limit - p >= 16)) {
-    // Four loads, no more than 16 bytes apart. Only in text of under 16 do they pass its end.
-    const std::size_t last = size > 16 ? size - 16 : 0;
-    const std::size_t step = last * 3 / 8;
-    const std::uint64_t mask = high_bit_mask(load<Lanes>(p) | load<Lanes>(p + step) |
-                                             load<Lanes>(p + 2 * step) | load<Lanes>(p + last));
-    if (WIRESPAN_LIKELY(std::countr_zero(mask | std::uint64_t{1} << 63) >= static_cast<int>(size)))
-      return true;
-  }
-  return is_utf8(p, size);
+  if (for_size || WIRESPAN_UNLIKELY(size >= 62 || limit - p < 16)) return false;
+  // Four loads, no more than 16 bytes apart. Only in text of under 16 do they pass its end.
+  const std::size_t last = size > 16 ? size - 16 : 0;
+  const std::size_t step = last * 3 / 8;
+  const std::uint64_t mask = high_bit_mask(load<Lanes>(p) | load<Lanes>(p + step) |
+                                           load<Lanes>(p + 2 * step) | load<Lanes>(p + last));
+  return std::countr_zero(mask | std::uint64_t{1} << 63) >= static_cast<int>(size);
+}
+
+WIRESPAN_INLINE bool is_utf8(Range text, const Byte* limit) {
+  return WIRESPAN_LIKELY(is_short_ascii(text, limit)) || is_utf8(text.begin, text.size());
 }
 
 }

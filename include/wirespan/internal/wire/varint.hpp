@@ -68,10 +68,13 @@ enum class Varints : std::uint8_t { branchless, stepwise };
 
 /// Requires `p < end`.
 template <Varints Way = Varints::branchless>
-WIRESPAN_INLINE Varint read_varint(const Byte* p, const Byte* end, const Byte* limit) {
+WIRESPAN_INLINE Varint read_varint(const Byte* p, const Byte* end,
+                                   [[maybe_unused]] const Byte* limit) {
   std::uint64_t value = *p;
   if (WIRESPAN_LIKELY(value < 0x80)) return {p + 1, value};
-  if constexpr (Way == Varints::stepwise) {
+  if constexpr (for_size) {
+    return read_varint_bytewise(p, end);
+  } else if constexpr (Way == Varints::stepwise) {
     // Each step takes the mark off the byte before it.
     if (WIRESPAN_LIKELY(end - p >= 2)) {
       const std::uint64_t second = p[1];

@@ -33,6 +33,16 @@ struct View {
             static_cast<std::uint32_t>(limit - bytes.end) * 8 + form};
   }
 
+  /// Stores the size and the form as one word. A load that spans two stores would wait for both.
+  WIRESPAN_INLINE void store_at(void* member) const {
+    if constexpr (little_endian && sizeof(void*) == 8) {
+      store(member, data);
+      store(static_cast<Byte*>(member) + sizeof data, size | std::uint64_t{meta} << 32);
+    } else {
+      store(member, *this);
+    }
+  }
+
   /// A split view within the same outermost message as this one.
   [[nodiscard]] View split_at(const Byte* payload) const {
     return {data, size, static_cast<std::uint32_t>(payload - begin()) * 2 + 1};

@@ -32,7 +32,13 @@ WIRESPAN_NOINLINE inline Byte* write_exactly_before(Byte* p, EncodeState& state,
 }
 
 WIRESPAN_NOINLINE inline Byte* write_long_varint_before(Byte* p, std::uint64_t value) {
-  return write_wide_varint_before(p, value);
+  if constexpr (for_size) {
+    Byte* const first = p - varint_size(value);
+    return write_varint(first, value), first;
+  }
+  if (value >= 0x4000) return write_wide_varint_before(p, value);
+  store_little(p - 2, static_cast<std::uint16_t>((value & 0x7f) | 0x80 | value >> 7 << 8));
+  return p - 2;
 }
 
 /// What is written backward has to be moved to the front afterwards. So that a large payload is not
@@ -49,7 +55,7 @@ struct Gap {
 WIRESPAN_INLINE Byte* place_bytes_before(Byte* p, EncodeState& state, const void* data,
                                          std::size_t size) {
   p -= size;
-  if (size < Gap::smallest) return static_cast<Byte*>(std::memcpy(p, data, size));
+  if (for_size || size < Gap::smallest) return static_cast<Byte*>(std::memcpy(p, data, size));
   store(p, Gap{data, size, std::exchange(state.first_gap, p)});
   return p;
 }
@@ -75,8 +81,14 @@ WIRESPAN_NOINLINE inline Byte* move_and_fill_gaps(Byte* to, Range written, Encod
 /// end of that.
 WIRESPAN_INLINE Byte* move_to_front(Byte* to, Range written, EncodeState& state) {
   if (WIRESPAN_UNLIKELY(state.first_gap != nullptr)) return move_and_fill_gaps(to, written, state);
-  if (written.begin != to) std::memmove(to, written.begin, written.size());
-  return to + written.size();
+  const std::size_t size = written.size();
+  if (!for_size && size - 1 < long_text_size &&
+      WIRESPAN_LIKELY(distance(to, written.begin) >= size)) {
+    copy_short_text(to, written.begin, size);
+  } else if (written.begin != to) {
+    std::memmove(to, written.begin, size);
+  }
+  return to + size;
 }
 
 WIRESPAN_NOINLINE inline Byte* write_bytes_before(Byte* p, EncodeState& state, const void* data,
@@ -89,8 +101,8 @@ WIRESPAN_NOINLINE inline Byte* write_bytes_before(Byte* p, EncodeState& state, c
 template <bool Checked>
 WIRESPAN_NOINLINE Byte* write_text_before(Byte* p, EncodeState& state, const Byte* data,
                                           std::size_t size) {
-  if (WIRESPAN_LIKELY(size - 1 < long_text_size && size <= distance(state.floor, p) &&
-                      !overlaps(data, size, state.buffer))) {
+  if (!for_size && WIRESPAN_LIKELY(size - 1 < long_text_size && size <= distance(state.floor, p) &&
+                                   !overlaps(data, size, state.buffer))) {
     p -= size;
     if (WIRESPAN_LIKELY(copy_short_text(p, data, size) || !Checked)) return p;
   } else {

@@ -54,23 +54,58 @@ WIRESPAN_INLINE bool may_be_incomplete(const EncodeState& state, const EncodeOpt
          (state.passed_through && (in_parts || !options.extensions.empty()));
 }
 
+/// What became of an encoding that has failed, or that may lack required fields.
+WIRESPAN_COLD inline Result<std::span<std::byte>> judge_encoding(
+    Instance message, std::span<Byte> buffer, std::size_t size, bool failed,
+    const EncodeOptions& options, const char* hint, Walk::ForExtensions for_extensions) {
+  if (failed) return explain_failure(message, buffer, options, hint);
+  const auto complete = validate_required(message, size, options, for_extensions);
+  if (!complete) return complete.error();
+  return std::as_writable_bytes(buffer.first(size));
+}
+
+/// The part of a buffer that a message can fill. `nothing` stands in for an empty one, whose
+/// address may be null.
+WIRESPAN_INLINE std::span<Byte> usable(std::span<Byte> buffer, Byte& nothing) {
+  return {buffer.empty() ? &nothing : buffer.data(), (std::min)(buffer.size(), max_message_size)};
+}
+
+/// `encode_quickly` with no code for the type, for where size is the aim.
+WIRESPAN_NOINLINE inline Result<std::span<std::byte>> encode_by_table(
+    Instance message, std::span<Byte> buffer, const EncodeOptions& options, const char* hint,
+    Walk::ForExtensions for_extensions, bool can_lack) {
+  Byte nothing = 0;
+  EncodeState state{usable(buffer, nothing)};
+  state.failed = overlaps(message.object, message.type->layout.size, state.buffer);
+  Byte* const end = state.floor + state.buffer.size();
+  Byte* const begin = state.failed
+                          ? end
+                          : put_by_table<BackwardWriter>(*message.type, message.object, end, state,
+                                                         clamp_depth(options.max_depth));
+  const std::size_t size = distance(state.floor, move_to_front(state.floor, {begin, end}, state));
+  if (state.failed || state.lacks_required ||
+      (state.passed_through && (can_lack || !options.extensions.empty())))
+    return judge_encoding(message, buffer, size, state.failed, options, hint, for_extensions);
+  return std::as_writable_bytes(buffer.first(size));
+}
+
 /// Encodes to the start of `buffer`, and returns the part of it that was written.
 template <AnyForm M>
-WIRESPAN_INLINE Result<std::span<std::byte>> encode_quickly(const M& message,
-                                                            std::span<Byte> buffer,
-                                                            const EncodeOptions& options,
-                                                            const char* hint = nullptr) {
-  Byte nothing = 0;
-  EncodeState state{
-      {buffer.empty() ? &nothing : buffer.data(), (std::min)(buffer.size(), max_message_size)}};
-  const std::span<Byte> written = write_quickly(message, state, options);
-  if (WIRESPAN_UNLIKELY(state.failed))
-    return explain_failure(instance_of(Form<M>(message)), buffer, options, hint);
-  if (WIRESPAN_UNLIKELY(may_be_incomplete<M>(state, options))) {
-    const auto complete = validate_required(instance_of(Form<M>(message)), written.size(), options);
-    if (!complete) return complete.error();
+WIRESPAN_INLINE Result<std::span<std::byte>> encode_quickly(
+    const M& message, std::span<Byte> buffer, const EncodeOptions& options,
+    const char* hint = nullptr, Walk::ForExtensions for_extensions = &ExtensionWalk::run) {
+  if constexpr (for_size && Message<M>) {
+    return encode_by_table(instance_of(message), buffer, options, hint, for_extensions,
+                           can_lack_required<M>);
+  } else {
+    Byte nothing = 0;
+    EncodeState state{usable(buffer, nothing)};
+    const std::size_t size = write_quickly(message, state, options).size();
+    if (WIRESPAN_UNLIKELY(state.failed || may_be_incomplete<M>(state, options)))
+      return judge_encoding(instance_of(Form<M>(message)), buffer, size, state.failed, options,
+                            hint, for_extensions);
+    return std::as_writable_bytes(buffer.first(size));
   }
-  return std::as_writable_bytes(buffer.first(written.size()));
 }
 
 template <AnyForm M>

@@ -59,9 +59,11 @@ WIRESPAN_NOINLINE inline Written write_any_text(Room room, const std::span<Byte>
     return {room.begin, ErrorCode::buffer_in_use};
   Byte* const payload = write_head(room, tag, text.size());
   if (payload == nullptr) return {room.begin, ErrorCode::buffer_too_small};
-  if (checked && !is_utf8(first_byte(text), text.size()))
+  if (!checked || text.empty()) {
+    copy_little<Byte>(payload, text.data(), text.size());
+  } else if (!copy_utf8(payload, first_byte(text), text.size())) {
     return {room.begin, ErrorCode::invalid_utf8};
-  copy_little<Byte>(payload, text.data(), text.size());
+  }
   return {payload + text.size()};
 }
 
@@ -70,14 +72,16 @@ template <std::uint32_t Tag, bool Checked, class Fail>
 WIRESPAN_INLINE void write_text(Room& room, const std::span<Byte>& buffer, std::string_view text,
                                 Fail fail) {
   const std::size_t size = text.size();
-  if (WIRESPAN_LIKELY(size - 1 < long_text_size && size + max_field_head <= room.size() &&
+  if (!for_size &&
+      WIRESPAN_LIKELY(size - 1 < long_text_size && size + max_field_head <= room.size() &&
                       !overlaps(text.data(), size, buffer))) {
     Byte* const length = write_tag<Tag>(room.begin);
     const std::size_t second = size >> 7;
     store_little(
         length, static_cast<std::uint16_t>((size & 0x7f) | (second != 0 ? 0x80 : 0) | second << 8));
     Byte* const payload = length + (second != 0 ? 2 : 1);
-    if (WIRESPAN_LIKELY(copy_short_text(payload, first_byte(text), size) || !Checked)) {
+    if (WIRESPAN_LIKELY(copy_short_text(payload, first_byte(text), size) || !Checked) ||
+        valid_utf8(first_byte(text), size)) {
       room.begin = payload + size;
       return;
     }

@@ -11,10 +11,11 @@ namespace wirespan::inline WIRESPAN_ABI {
 namespace detail {
 
 template <class = CompiledOnce>
-WIRESPAN_NOINLINE Result<void> validate_required(Instance message, std::uint64_t size,
-                                                 const EncodeOptions& options) {
+WIRESPAN_NOINLINE Result<void> validate_required(
+    Instance message, std::uint64_t size, const EncodeOptions& options,
+    Walk::ForExtensions for_extensions = &ExtensionWalk::run) {
   if (options.partial) return {};
-  Walk walk({size, false, options.extensions});
+  Walk walk({size, false, options.extensions}, for_extensions);
   if (walk.fields(message, depth_ceiling, {})) return {};
   return walk.error();
 }

@@ -69,8 +69,18 @@ class RootWriter {
     if constexpr (Facts::packed && little_endian && Facts::Code::wire_type != WireType::varint) {
       write_text<Facts::tag, false>(room_, state_.buffer,
                                     {static_cast<const char*>(view.data), bytes}, Fail{state_});
-    } else if constexpr (Facts::packed || Facts::type == FieldType::message) {
+    } else if constexpr (Facts::packed) {
       backward([&](Backward& out) WIRESPAN_INLINE_LAMBDA { write_array<Facts>(out, view, depth); });
+    } else if constexpr (Facts::type == FieldType::message) {
+      // A few at a time, so that the buffer's end stays in the cache.
+      constexpr std::uint32_t together = 32;
+      const auto* const first = static_cast<const typename Facts::Member::value_type*>(view.data);
+      for (std::size_t done = 0; done < view.size && !state_.failed; done += together) {
+        const View some =
+            View::of_objects(first + done, (std::min<std::size_t>)(together, view.size - done));
+        backward([&](Backward& out)
+                     WIRESPAN_INLINE_LAMBDA { write_array<Facts>(out, some, depth); });
+      }
     } else if (overlaps(view.data, bytes, state_.buffer)) {
       state_.failed = true;
     } else {

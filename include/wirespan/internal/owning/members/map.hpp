@@ -102,7 +102,7 @@ class MutableMap {
   MutableMap(const MutableMap& other) : MutableMap() { *this = other; }
   MutableMap(MutableMap&& other) noexcept : tree_(std::exchange(other.tree_, {})) {}
   ~MutableMap() {
-    if (!empty()) clear();
+    if (tree_.has_memory()) clear();
   }
 
   /// Reuses the entries whose keys stay.
@@ -253,6 +253,8 @@ class MutableMap {
   }
 
  private:
+  friend struct detail::Access;
+
   static detail::MapKind kind() {
     detail::MapKind kind{detail::owned_type<K>(), detail::owned_type<V>(), nullptr};
     if constexpr (detail::is_generated<V>) kind.child = &detail::owning_table<V>();
@@ -261,17 +263,9 @@ class MutableMap {
 
   template <class... Parts>
   WIRESPAN_INLINE iterator add(detail::Tree::Place place, Parts&&... parts) {
-    struct Memory {
-      void* start = ::operator new(sizeof(detail::TreeNode) + sizeof(value_type));
-      ~Memory() {
-        if (start != nullptr) ::operator delete(start);
-      }
-    } memory;
-    auto* const node = new (memory.start) detail::TreeNode;
-    new (node->entry()) value_type(std::forward<Parts>(parts)...);
-    memory.start = nullptr;
-    tree_.link(node, place);
-    return {&tree_, node};
+    tree_.make_room(sizeof(value_type), [] { return std::size_t{1}; });
+    new (tree_.next_entry()) value_type(std::forward<Parts>(parts)...);
+    return {&tree_, tree_.link(place)};
   }
 
   [[nodiscard]] WIRESPAN_INLINE detail::Tree::Place locate(Key key) const {

@@ -2,6 +2,8 @@
 // place of a key, and the tree keeps the balance. Nodes never move.
 #pragma once
 
+#include <cstddef>
+#include <new>
 #include <utility>
 
 #include "../../base/config.hpp"
@@ -34,7 +36,8 @@ struct alignas(8) TreeNode {
   }
 };
 
-/// Its user owns the nodes.
+/// It has the memory of its nodes, which are all of one size, in blocks. Its user makes and
+/// destroys the entries, and calls `release`.
 class Tree {
  public:
   /// The node of a key, or else where a new one belongs.
@@ -44,6 +47,23 @@ class Tree {
     bool side;
   };
 
+  /// Makes sure of memory for one node. If it must allocate, that is for `expected()` of them, and
+  /// for at least a quarter of those that there are.
+  template <class Count>
+  WIRESPAN_INLINE void make_room(std::size_t entry_size, Count expected) {
+    if (spare_ == nullptr) add_block(sizeof(TreeNode) + (entry_size + 7) / 8 * 8, expected());
+  }
+
+  /// Where the entry of the next `link` must be made. Requires `make_room`.
+  [[nodiscard]] void* next_entry() const { return spare_->entry(); }
+
+  /// Requires that every entry has been destroyed. It leaves the tree empty.
+  void release() {
+    while (blocks_ != nullptr) ::operator delete(std::exchange(blocks_, blocks_->before));
+    *this = {};
+  }
+
+  [[nodiscard]] bool has_memory() const { return blocks_ != nullptr; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] TreeNode* root() const { return root_; }
   [[nodiscard]] TreeNode* last() const { return last_; }
@@ -65,7 +85,10 @@ class Tree {
     return place;
   }
 
-  WIRESPAN_NOINLINE void link(TreeNode* node, Place place) {
+  /// Adds the node whose entry has been made at `next_entry`, and returns it.
+  WIRESPAN_NOINLINE TreeNode* link(Place place) {
+    TreeNode* const node = std::exchange(spare_, spare_->parent);
+    *node = {};
     if (place.parent == last_ && place.side == TreeNode::right) last_ = node;
     ++size_;
     if (place.parent == nullptr) {
@@ -74,6 +97,29 @@ class Tree {
       adopt(place.parent, place.side, node);
       rebalance(place.parent);
     }
+    return node;
+  }
+
+  /// Keeps the node's memory for another. Its entry is not touched.
+  void erase(TreeNode* node) {
+    unlink(node);
+    node->parent = std::exchange(spare_, node);
+  }
+
+ private:
+  struct alignas(TreeNode) Block {
+    Block* before;
+  };
+
+  WIRESPAN_NOINLINE void add_block(std::size_t node_size, std::size_t count) {
+    // Allocators keep small blocks at hand, and are much slower for others.
+    constexpr std::size_t small_block = 1000;
+    if (count < size_ / 4) count = size_ / 4;
+    if (count * node_size > small_block)
+      count = node_size < small_block ? small_block / node_size : 1;
+    blocks_ = new (::operator new(sizeof(Block) + count * node_size)) Block{blocks_};
+    for (auto* const first = reinterpret_cast<std::byte*>(blocks_ + 1); count != 0;)
+      spare_ = new (first + --count * node_size) TreeNode{spare_};
   }
 
   WIRESPAN_NOINLINE void unlink(TreeNode* node) {
@@ -97,7 +143,6 @@ class Tree {
     rebalance(lowest_changed);
   }
 
- private:
   static int height(const TreeNode* node) { return node != nullptr ? node->height : 0; }
 
   static void measure(TreeNode* node) {
@@ -146,6 +191,9 @@ class Tree {
     }
   }
 
+  // The blocks stand first: see `OwningTable::holders`.
+  Block* blocks_ = nullptr;
+  TreeNode* spare_ = nullptr;  ///< The nodes that are not in use, linked by `parent`.
   TreeNode* root_ = nullptr;
   TreeNode* last_ = nullptr;
   std::size_t size_ = 0;

@@ -10,14 +10,21 @@
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
 /// The length-delimited records with this tag that stand one after another from `p` on.
-WIRESPAN_NOINLINE inline std::size_t count_series(std::uint32_t tag, const Byte* p,
-                                                  const Byte* end) {
+WIRESPAN_NOINLINE inline std::size_t count_series(std::uint32_t tag, const Byte* p, const Byte* end,
+                                                  std::size_t most = max_message_size) {
   std::size_t count = 0;
-  for (Range payload{}; p < end; p = payload.end, ++count) {
+  for (Range payload{}; p < end && count != most; p = payload.end, ++count) {
     p = tag < 0x80 ? (*p == tag ? p + 1 : nullptr) : after_long_tag(tag, p, end);
     if (p == nullptr || p == end || !read_payload(p, end, payload)) break;
   }
   return count;
+}
+
+/// How many nodes to take memory for at once, for an entry of a map that ends at `p` and those that
+/// follow it. A block holds only a few.
+inline std::size_t entries_from(std::uint32_t tag, const Byte* p, const Byte* end) {
+  constexpr std::size_t most = 8;
+  return 1 + count_series(tag, p, end, most - 1);
 }
 
 /// Ends the read, and returns false, if they outgrow a message.
@@ -325,8 +332,11 @@ class TableDecoder {
     if (WIRESPAN_UNLIKELY(field.has(Rule::closed)) && !is_declared(field, parts.bits))
       return level.unknown(
           {field.number, WireType::length_delimited, 0, as_text(bytes.begin, bytes.end)});
-    const auto [slot, is_new] =
-        Slots<Once>::entry(kind, part<Tree>(level.object, member.offset), parts.key);
+    Tree& map = part<Tree>(level.object, member.offset);
+    map.make_room(value_offset(kind) + owned_size(kind.value, kind.child), [&] {
+      return entries_from(make_tag(field.number, WireType::length_delimited), bytes.end, level.end);
+    });
+    const auto [slot, is_new] = Slots<Once>::entry(kind, map, parts.key);
     if (kind.child == nullptr) {
       store_owned(kind.value, slot, {parts.bits, as_text(parts.payload.begin, parts.payload.end)});
       return true;

@@ -112,7 +112,8 @@ struct Slots {
       return;
     }
     const std::size_t before = member.vector->elements(vector).count - count;
-    for (std::size_t i = 0; i != count; ++i) member.vector->flag(vector, before + i, values[i] != 0);
+    for (std::size_t i = 0; i != count; ++i)
+      member.vector->flag(vector, before + i, values[i] != 0);
   }
 
   /// Adds the numbers of another vector.
@@ -135,15 +136,13 @@ struct Slots {
     const Tree::Place place = locate(kind.key, map, key);
     const std::size_t offset = value_offset(kind);
     if (place.found != nullptr) return {&part<Byte>(place.found->entry(), offset), false};
-    std::string text(key.text);  // First, as it may throw.
-    const std::size_t size = owned_size(kind.value, kind.child);
-    auto* const node = new (::operator new(sizeof(TreeNode) + round_up(offset + size, 8))) TreeNode;
+    map.make_room(offset + owned_size(kind.value, kind.child), [] { return std::size_t{1}; });
     if (is_scalar(kind.key)) {
-      store_value(kind.key, node->entry(), key);
+      store_value(kind.key, map.next_entry(), key);
     } else {
-      new (node->entry()) std::string(std::move(text));
+      new (map.next_entry()) std::string(key.text);
     }
-    void* const value = &part<Byte>(node->entry(), offset);
+    void* const value = &part<Byte>(map.next_entry(), offset);
     if (kind.child != nullptr) {
       Code::construct(*kind.child, value);
     } else if (is_scalar(kind.value)) {
@@ -151,7 +150,7 @@ struct Slots {
     } else {
       new (value) std::string;
     }
-    map.link(node, place);
+    map.link(place);
     return {value, true};
   }
 
@@ -216,18 +215,18 @@ struct Slots {
     }
   }
 
-  /// Destroys the nodes from this one down.
-  WIRESPAN_NOINLINE static void destroy_nodes(MapKind kind, std::size_t offset, TreeNode* node) {
+  /// Destroys the entries from this node down.
+  WIRESPAN_NOINLINE static void destroy_entries(MapKind kind, std::size_t offset, TreeNode* node) {
     while (node != nullptr) {
       const auto [left, right] = node->children;
-      if (right != nullptr) destroy_nodes(kind, offset, right);
+      if (right != nullptr) destroy_entries(kind, offset, right);
       if (!is_scalar(kind.key)) std::destroy_at(&part<std::string>(node->entry()));
       if (kind.child != nullptr) {
         Code::destroy(*kind.child, &part<Byte>(node->entry(), offset));
       } else if (!is_scalar(kind.value)) {
         std::destroy_at(&part<std::string>(node->entry(), offset));
       }
-      ::operator delete(std::exchange(node, left));
+      node = left;
     }
   }
 
@@ -308,14 +307,16 @@ WIRESPAN_NOINLINE void ByTable<Once>::truncate(const OwningTable& table, ListSto
 template <class Once>
 void ByTable<Once>::erase(MapKind kind, Tree& map, void* node) {
   auto* const erased = static_cast<TreeNode*>(node);
-  map.unlink(erased);
-  *erased = {};
-  Slots<Once>::destroy_nodes(kind, value_offset(kind), erased);
+  map.erase(erased);
+  erased->children[TreeNode::left] = erased->children[TreeNode::right] = nullptr;
+  Slots<Once>::destroy_entries(kind, value_offset(kind), erased);
 }
 
 template <class Once>
 void ByTable<Once>::clear(MapKind kind, Tree& map) {
-  Slots<Once>::destroy_nodes(kind, value_offset(kind), std::exchange(map, {}).root());
+  Tree old = std::exchange(map, {});
+  Slots<Once>::destroy_entries(kind, value_offset(kind), old.root());
+  old.release();
 }
 
 }

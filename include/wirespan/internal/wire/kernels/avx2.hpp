@@ -220,14 +220,19 @@ template <int Distance>
       i + 22, i + 23, i + 24, i + 25, i + 26, i + 27, i + 28, i + 29, i + 30, i + 31);
 }
 
-[[WIRESPAN_AVX2]] WIRESPAN_INLINE Bytes utf8_faults(Bytes previous, Bytes current) {
-  const Bytes first = bytes_before<1>(previous, current);
+// Not zero where `current` is wrong, given the bytes that stand one, two and three before each.
+[[WIRESPAN_AVX2]] WIRESPAN_INLINE Bytes utf8_faults(Bytes current, Bytes first, Bytes two_before,
+                                                    Bytes three_before) {
   const Bytes faults = look_up(windows::utf8_pairs.first_high, Bytes(Ints(first) >> 4) & 0xF) &
                        look_up(windows::utf8_pairs.first_low, first & 0xF) &
                        look_up(windows::utf8_pairs.second_high, Bytes(Ints(current) >> 4) & 0xF);
-  const auto third_or_fourth = Bytes((bytes_before<2>(previous, current) >= 0xE0) |
-                                     (bytes_before<3>(previous, current) >= 0xF0));
+  const auto third_or_fourth = Bytes((two_before >= 0xE0) | (three_before >= 0xF0));
   return faults ^ (third_or_fourth & 0x80);
+}
+
+[[WIRESPAN_AVX2]] WIRESPAN_INLINE Bytes utf8_faults(Bytes previous, Bytes current) {
+  return utf8_faults(current, bytes_before<1>(previous, current),
+                     bytes_before<2>(previous, current), bytes_before<3>(previous, current));
 }
 
 // Fewer than 32 bytes, padded with zeros, without reading past them.
@@ -244,17 +249,42 @@ template <int Distance>
   return Bytes(__builtin_shufflevector(load<Words2>(p), rest, 0, 1, 2, 3));
 }
 
-[[WIRESPAN_AVX2]] inline bool valid_utf8(const std::uint8_t* p, std::size_t n) {
-  Bytes previous{};
-  Bytes faults{};
-  for (; n >= 32; p += 32, n -= 32) {
-    const auto current = load<Bytes>(p);
-    if (byte_signs(previous | current) != 0) faults |= utf8_faults(previous, current);
-    previous = current;
+// Checks text, and if it `Copies` also copies it to `to`, which must lie elsewhere.
+template <bool Copies>
+[[WIRESPAN_AVX2]] WIRESPAN_INLINE bool pass_over_utf8(std::uint8_t* to, const std::uint8_t* p,
+                                                      std::size_t n) {
+  constexpr std::size_t block = sizeof(Bytes);
+  constexpr std::size_t longest_lead = 3;  // The bytes of a character before its last.
+  if (n < block + longest_lead) {
+    if constexpr (Copies) std::memcpy(to, p, n);
+    // There is always some padding, and a sequence that is cut short runs into it.
+    Bytes faults = utf8_faults(Bytes{}, n < block ? load_padded(p, n) : load<Bytes>(p));
+    if (n >= block) faults |= utf8_faults(load<Bytes>(p), load_padded(p + block, n - block));
+    return disjoint(Longs(faults), Longs(faults));
   }
-  // There is always some padding, and a sequence that is cut short runs into it.
-  faults |= utf8_faults(previous, load_padded(p, n));
-  return disjoint(Longs(faults), Longs(faults));
+  const auto first = load<Bytes>(p);
+  if constexpr (Copies) std::memcpy(to, &first, block);
+  Bytes faults = utf8_faults(Bytes{}, first);
+  // The last block overlaps the one before it, so that no size is special.
+  for (std::size_t next = block; next < n; next += block) {
+    const std::size_t at = next < n - block ? next : n - block;
+    const auto current = load<Bytes>(p + at);
+    const auto three_before = load<Bytes>(p + at - 3);
+    if constexpr (Copies) std::memcpy(to + at, &current, block);
+    if (byte_signs(current | three_before) != 0)
+      faults |=
+          utf8_faults(current, load<Bytes>(p + at - 1), load<Bytes>(p + at - 2), three_before);
+  }
+  const bool is_cut_short = p[n - 1] >= 0xC0 || p[n - 2] >= 0xE0 || p[n - 3] >= 0xF0;
+  return disjoint(Longs(faults), Longs(faults)) && !is_cut_short;
+}
+
+[[WIRESPAN_AVX2]] inline bool valid_utf8(const std::uint8_t* p, std::size_t n) {
+  return pass_over_utf8<false>(nullptr, p, n);
+}
+
+[[WIRESPAN_AVX2]] inline bool copy_utf8(std::uint8_t* to, const std::uint8_t* p, std::size_t n) {
+  return pass_over_utf8<true>(to, p, n);
 }
 
 }  // namespace wirespan::inline WIRESPAN_ABI::detail::avx2
