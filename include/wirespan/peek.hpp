@@ -1,7 +1,7 @@
 // Looking at a little of a large message, and checking only that.
 #pragma once
 
-#include "internal/read/peek_step.hpp"
+#include "internal/read/peek/step.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {
 

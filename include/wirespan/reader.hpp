@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "frame.hpp"
-#include "internal/read/handing.hpp"
-#include "internal/read/peek_views.hpp"
+#include "internal/read/handlers/handing.hpp"
+#include "internal/read/peek/views.hpp"
 #include "schema.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

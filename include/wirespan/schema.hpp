@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "internal/members/comparisons.hpp"
-#include "internal/members/map.hpp"
+#include "internal/members/maps/map.hpp"
 #include "internal/members/operators.hpp"
 #include "internal/members/streaming.hpp"
 #include "internal/members/unknown.hpp"

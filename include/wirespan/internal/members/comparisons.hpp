@@ -3,7 +3,7 @@
 #pragma once
 
 #include "habits.hpp"
-#include "map.hpp"
+#include "maps/map.hpp"
 #include "operators.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

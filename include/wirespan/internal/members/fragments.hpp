@@ -1,4 +1,16 @@
 // Following a view through the fragments of the messages that enclose it.
+//
+// A singular sub-message may occur several times, and the occurrences, its *fragments*, merge. So
+// may its parent, and so on up. The elements of one list can then lie in fragments of fragments,
+// all over the input. A view has no room to list them. A *split* view holds the outermost message
+// that has them all, and an *anchor*: the payload of the first record that counts.
+//
+// A `Trail` descends from the outermost message to the anchor, and notes the tag and the end of
+// each level on the way. When a fragment runs out, the next one is the next record with the same
+// tag in the parent's fragment. If there is none, the parent moves on to its own next fragment
+// likewise.
+//
+// Nearly no input has any of this, so `PayloadCursor` keeps it out of the way of plain views.
 #pragma once
 
 #include <new>

@@ -70,9 +70,9 @@ class VarintBatches {
     const Byte* p = view.begin();
     const Byte* const end = view.end();
     const Byte tag = *p;
-    const bool packed =
-        (tag & 0x87) == 2 && view.size <= short_run + 2 && view.size > 2 && p[1] == view.size - 2;
-    if (Code::closed || !(packed || ((tag & 0x87) == static_cast<Byte>(Code::wire_type) &&
+    const bool packed = is_short_tag_with_length(tag) && view.size <= short_run + 2 &&
+                        view.size > 2 && p[1] == view.size - 2;
+    if (Code::closed || !(packed || ((tag & type_and_mark) == static_cast<Byte>(Code::wire_type) &&
                                      view.size <= batch_size)))
       return false;
     std::size_t count = 0;

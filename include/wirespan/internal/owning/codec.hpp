@@ -1,7 +1,7 @@
 // The code that is made for each owning struct.
 #pragma once
 
-#include "../read/handing.hpp"
+#include "../read/handlers/handing.hpp"
 #include "table.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

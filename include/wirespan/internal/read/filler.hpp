@@ -1,4 +1,9 @@
-// The quick scan as the way from bytes to a struct: it fills one level, and does not descend.
+// The typed scan as the way from bytes to a struct. It fills one level and does not descend: a
+// sub-message or a list becomes a view of its bytes.
+//
+// A `FillingSink` stores what another sink has passed. For an accessor that one trusts the bytes,
+// which `decode` has checked. For `decode` itself it is the validator's, so that the top level is
+// checked and filled in one pass. Whatever is unusual goes to fill.hpp, a record at a time.
 #pragma once
 
 #include "fill.hpp"

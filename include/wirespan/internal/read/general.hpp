@@ -129,7 +129,7 @@ inline bool validate_records(const MessageDescriptor& type, Range rest, Validati
       return validation.fault.raise(code, p);
     }
     if (wire_type_of(record.tag) == WireType::end_group) {
-      if (group == nullptr || record.tag != group->tag + 1) {
+      if (group == nullptr || record.tag != end_tag_of(group->tag)) {
         return validation.fault.raise(ErrorCode::unmatched_group, p);
       }
       group->payload.end = p;

@@ -1,23 +1,47 @@
-// The one quick scan: straight-line code that tries a message's fields in order, as nearly all
-// writers send them, and goes round again while that gets on. It takes only records that are
-// plainly good, and never says what is wrong with one: it just stops there.
+// The typed scan: the loop under `decode`, the accessors, `read` and `peek`.
 //
-// A visitor says what becomes of the records:
+// Nearly every writer sends a message's fields in order of their numbers. So the scan does not
+// look a tag up. The compiler unrolls a message's table into straight-line code, which for the
+// fields 1 and 2 comes to this:
 //
-//   Rows             the indices of the rows to try
-//   Facts<I>         what row I is
-//   sink<I>()        where its values go
+//   for (;;) {
+//     if (the next tag is that of field 1) take the record;
+//     while (the next tag is that of field 2, a list) take the record;
+//     if (the bytes have ended) break;
+//     if (this round took nothing) visitor.other(scan);  // An unknown field, say.
+//   }
+//
+// A message in order takes one round, and each field has a branch of its own for the processor to
+// predict. Fields out of order take further rounds.
+//
+// Invariants:
+//
+// 1. The scan takes only records that are plainly good, and never says what is wrong with one. It
+//    stops before it, and the caller sees that it has not reached the end.
+// 2. While the scan goes on, two bytes lie at `Scan::p`, and `Scan::head` holds them. So a value's
+//    first byte can be read with no further test.
+// 3. Each round either moves `p` forward or calls `other`, which must move it, respell it or stop.
+// 4. The functions here return whether to go on. False means the end of the bytes as well as a
+//    fault, and only the position tells which.
+//
+// What becomes of a record is up to a *visitor*, which has:
+//
+//   Rows             the rows of the table to try, a row being one field
+//   Facts<I>         the number, type and rules of row I
+//   sink<I>()        the *sink* that gets the values of row I
 //   other(scan)      deals with a record that no row took; false to stop
 //
-// A sink has these members. Those that return a bool return false to stop.
+// A sink has these members. `number` and `payload` return false to stop.
 //
-//   varints                         the way to read them
-//   limit()                         the end of what may be loaded
-//   number<Facts>(value)
-//   leaves<Facts, Packed>(payload)  true if the record is for `other`; a group shows no payload
-//   payload<Facts, Packed>(payload)
+//   varints                         the way to read them: see `Varints`
+//   limit()                         the end of the whole input, up to which wide loads may go
+//   number<Facts>(value)            takes a number
+//   leaves<Facts, Packed>(payload)  true to refuse the record, which then goes to `other`
+//   payload<Facts, Packed>(payload) takes a text, a sub-message or a packed run
 //   group<Facts>(rest)              reads a group from its payload on; returns where it stopped
-//   records(first, last)            follows each series of a repeated field's records
+//   records(first, last)            hears of each unbroken series of a repeated field's records
+//
+// validator.hpp, filler.hpp, handlers/handing.hpp and peek/ have the visitors.
 #pragma once
 
 #include <algorithm>
@@ -27,43 +51,59 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// The first two bytes of a tag of two bytes or more.
+/// The tags below these take one byte, and two.
+inline constexpr std::uint32_t one_byte_tags = 0x80;
+inline constexpr std::uint32_t two_byte_tags = 0x4000;
+
+/// The first two bytes of a tag of two bytes or more, as a little-endian load gives them.
 constexpr std::uint16_t long_tag_head(std::uint32_t tag) {
-  return static_cast<std::uint16_t>((tag & 0x7f) | 0x80 | (tag >> 7 & 0x7f) << 8 |
-                                    (tag < 0x4000 ? 0 : 0x8000));
+  const std::uint32_t first = (tag & varint_digit) | varint_mark;
+  const std::uint32_t second = (tag >> 7 & varint_digit) | (tag < two_byte_tags ? 0 : varint_mark);
+  return static_cast<std::uint16_t>(first | second << 8);
 }
 
 /// A position in one fragment of a message.
 struct Scan {
+  /// In the place of `head`: no field has the number 0, so no row matches it.
+  static constexpr std::uint64_t no_tag = 0;
+  /// A respelled tag of over two bytes stands this far up in `head`, as it is not in the input.
+  static constexpr int respelled_shift = 32;
+
   const Byte* p;
   const Byte* end;
-  std::uint64_t head = 0;  ///< The two bytes at `p`, but see `leave` and `respelled`.
+  std::uint64_t head = no_tag;  ///< The two bytes at `p`, unless `leave` or `respelled` has set it.
 
-  /// A scan that takes the value at `value` as if the shortest form of `tag` stood before it.
+  /// A tag may be padded to more bytes than it needs, and then matches no row. This scan takes the
+  /// value at `value` as if the shortest form of `tag` stood before it.
   static Scan respelled(std::uint32_t tag, const Byte* value, const Byte* end) {
-    const std::uint64_t head = tag < 0x80     ? tag
-                               : tag < 0x4000 ? long_tag_head(tag)
-                                              : std::uint64_t{tag} << 32;
+    const std::uint64_t head = tag < one_byte_tags   ? tag
+                               : tag < two_byte_tags ? long_tag_head(tag)
+                                                     : std::uint64_t{tag} << respelled_shift;
     return {value - varint_size(tag), end, head};
   }
 
   /// Looks at the next record. False if there is no room for one.
   WIRESPAN_INLINE bool advance() {
-    return has_two(p, end) && (head = load_little<std::uint16_t>(p), true);
+    if (!has_two(p, end)) return false;
+    head = load_little<std::uint16_t>(p);
+    return true;
   }
 
-  /// Keeps all rows from taking this record. Returns true, as the scan goes on.
-  WIRESPAN_INLINE bool leave() { return head = 0, true; }
+  /// Keeps all rows from taking this record, so that it comes to `other`. The scan goes on.
+  WIRESPAN_INLINE bool leave() {
+    head = no_tag;
+    return true;
+  }
 
   /// Whether this tag comes next, with a byte after it.
   template <std::uint32_t Tag>
   [[nodiscard]] WIRESPAN_INLINE bool at() const {
-    if constexpr (Tag < 0x80) {
+    if constexpr (Tag < one_byte_tags) {
       return static_cast<Byte>(head) == Tag;
-    } else if constexpr (Tag < 0x4000) {
+    } else if constexpr (Tag < two_byte_tags) {
       return head == long_tag_head(Tag) && end - p > 2;
     } else {
-      if (head != long_tag_head(Tag)) return head == std::uint64_t{Tag} << 32;
+      if (head != long_tag_head(Tag)) return head == std::uint64_t{Tag} << respelled_shift;
       if (distance(p, end) <= tag_size<Tag>) return false;
       for (std::size_t i = 2; i < tag_size<Tag>; ++i) {
         if (p[i] != tag_byte<Tag>(i)) return false;
@@ -72,13 +112,18 @@ struct Scan {
     }
   }
 
-  [[nodiscard]] WIRESPAN_INLINE bool at_end_tag() const { return (head & 7) == 4; }
+  [[nodiscard]] WIRESPAN_INLINE bool at_end_tag() const {
+    return wire_type_of(static_cast<std::uint32_t>(head)) == WireType::end_group;
+  }
 
   /// The number in the tag that comes next, or 0.
   [[nodiscard]] WIRESPAN_INLINE std::uint32_t number() const {
-    const auto two = static_cast<std::uint32_t>(head);
-    if ((two & 0x80) == 0) return number_of((two & 0x7f) | static_cast<std::uint32_t>(head >> 32));
-    return number_of(two < 0x8000 ? (two & 0x7f) | (two >> 8) << 7 : tag_at(p, end));
+    const std::uint32_t first = static_cast<Byte>(head);
+    const std::uint32_t second = static_cast<Byte>(head >> 8);
+    // At most one of these two is not zero.
+    if (first < varint_mark)
+      return number_of(first | static_cast<std::uint32_t>(head >> respelled_shift));
+    return number_of(second < varint_mark ? (first & varint_digit) | second << 7 : tag_at(p, end));
   }
 };
 
@@ -86,8 +131,8 @@ template <class Facts, bool Packed>
 inline constexpr std::uint32_t tag_for =
     make_tag(Facts::number, Packed ? WireType::length_delimited : Facts::Code::wire_type);
 
-/// Takes the record that comes next. Like the functions that follow, it returns false at the end of
-/// the bytes, and where the scan must stop.
+/// Takes the record that comes next, whose tag has matched. A value that its closed enum lacks is
+/// left to `other`, as it belongs among the unknown fields.
 template <class Facts, bool Packed, class Sink>
 WIRESPAN_INLINE bool take_record(Scan& scan, Sink& sink) {
   using Code = typename Facts::Code;
@@ -101,7 +146,7 @@ WIRESPAN_INLINE bool take_record(Scan& scan, Sink& sink) {
     next = payload.end;
   } else if constexpr (wire_type_of(tag) == WireType::group) {
     if (WIRESPAN_UNLIKELY((sink.template leaves<Facts, false>({})))) return scan.leave();
-    next = after_tag(tag + 1, sink.template group<Facts>({next, scan.end}), scan.end);
+    next = after_tag(end_tag_of(tag), sink.template group<Facts>({next, scan.end}), scan.end);
     if (WIRESPAN_UNLIKELY(next == nullptr)) return false;
   } else {
     typename Code::Value value{};
@@ -141,6 +186,7 @@ WIRESPAN_INLINE bool take_other_packing([[maybe_unused]] Scan& scan, [[maybe_unu
   }
 }
 
+/// One round over the rows from `First` on. The rare packing is tried after all the usual ones.
 template <std::size_t First, class Visitor, std::size_t... I>
 WIRESPAN_INLINE bool take_rows([[maybe_unused]] Scan& scan, [[maybe_unused]] Visitor& visitor,
                                std::index_sequence<I...>) {
@@ -156,7 +202,8 @@ WIRESPAN_INLINE bool take_rows([[maybe_unused]] Scan& scan, [[maybe_unused]] Vis
 /// More rows than this are not tried one after another, but found by their number.
 inline constexpr std::size_t longest_chain = 64;
 
-/// The rows of a wide table, with a function for each section.
+/// The rows of a wide table, cut into sections of 32 with a function each. The next tag's number
+/// finds its section, so a record costs no more than one section however wide the table is.
 template <class Visitor, std::size_t Size>
 class Sections {
  public:
@@ -202,7 +249,8 @@ class Sections {
   static constexpr auto all = list(std::make_index_sequence<(Size + rows_each - 1) / rows_each>{});
 };
 
-/// `Rows` for a whole table of `Size` rows, and for `More` after them that have no order.
+/// A visitor's `Rows` for a whole table of `Size` rows, and for `More` after them, which are
+/// extensions and in no order. A visitor of only some rows lists their indices instead.
 template <std::size_t Size, std::size_t More = 0>
 struct AllRows {};
 
@@ -236,7 +284,9 @@ WIRESPAN_INLINE const Byte* scan_records(Range bytes, Visitor& visitor) {
 
 /// For `other`: goes on at `next`, or stops if that is null.
 WIRESPAN_INLINE bool go_on_at(Scan& scan, const Byte* next) {
-  return next != nullptr && (scan.p = next, scan.advance());
+  if (next == nullptr) return false;
+  scan.p = next;
+  return scan.advance();
 }
 
 }

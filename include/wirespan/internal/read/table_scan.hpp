@@ -4,6 +4,14 @@
 // It goes by a record's wire type first. A number is good whichever field it belongs to, so only a
 // record with a length needs the field's step. The levels that are open lie on a stack of its own,
 // and the loop calls itself only for a group or a long tag, and when that stack is full.
+//
+// For the level that it is in, it holds the `type`, the `end`, and in `seen` a mark for each field
+// that has come (see `Marking`). To enter a sub-message it pushes those three. At a level's end it
+// pops them, and `p` is then already where the parent goes on.
+//
+// Invariants: `p` never passes `end`, and a child's `end` never its parent's. The result is
+// `bytes.end` only if all was good. A required field that is missing, or a singular sub-message
+// that comes twice, is no failure here: it sets `needs_walk`.
 #pragma once
 
 #include "../schema/reach.hpp"
@@ -96,7 +104,7 @@ WIRESPAN_NOINLINE Scanned scan_other(const MessageDescriptor& type, std::uint32_
     const Byte* const stop = scan_by_table<Once>(*type.fields.data()[step.field].message(), payload,
                                                  validation, depth - 1);
     if (has_length && stop != end) return {};
-    if (is_group) end = after_tag(tag + 1, stop, end);
+    if (is_group) end = after_tag(end_tag_of(tag), stop, end);
   }
   return {end, seen_bit(step.mark)};
 }

@@ -1,7 +1,7 @@
-// The quick scan as a validation: it goes down to every level, and keeps no value.
+// The typed scan as a validation: it goes down to every level, and keeps no value.
 #pragma once
 
-#include "../members/map.hpp"
+#include "../members/maps/map.hpp"
 #include "../members/unknown.hpp"
 #include "../schema/by_hand.hpp"
 #include "general.hpp"

@@ -1,7 +1,7 @@
 // Growing and opening any message through its descriptor: the untyped twins of the edits.
 #pragma once
 
-#include "../members/superseded.hpp"
+#include "../members/maps/superseded.hpp"
 #include "../read/cursors.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {

@@ -95,7 +95,7 @@ class Output {
 
   /// What follows a payload: the end tag, if it is a group's.
   void close(std::uint32_t tag) {
-    if (wire_type_of(tag) == WireType::group) varint(tag + 1);
+    if (wire_type_of(tag) == WireType::group) varint(end_tag_of(tag));
   }
 
   WIRESPAN_NOINLINE void flush() {

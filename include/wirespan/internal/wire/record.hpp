@@ -28,6 +28,9 @@ constexpr std::uint32_t with_wire_type(std::uint32_t tag, WireType type) {
   return make_tag(number_of(tag), type);
 }
 
+/// The tag that closes the group which this one opens.
+constexpr std::uint32_t end_tag_of(std::uint32_t start_tag) { return start_tag + 1; }
+
 /// In the first byte of a tag: its wire type, and the mark that says that more bytes follow.
 inline constexpr std::uint32_t type_and_mark = 0x87;
 
@@ -216,7 +219,7 @@ WIRESPAN_NOINLINE inline bool validate_group(Record& group, const Byte* end, int
       return fault.raise(code, p);
     }
     if (wire_type_of(inner.tag) == WireType::end_group) {
-      if (inner.tag != group.tag + 1) return fault.raise(ErrorCode::unmatched_group, p);
+      if (inner.tag != end_tag_of(group.tag)) return fault.raise(ErrorCode::unmatched_group, p);
       group.payload.end = p;
       group.end = inner.end;
       return true;

@@ -7,6 +7,10 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 
 inline constexpr std::uint8_t max_varint_size = 10;
 
+/// Each byte of a varint has seven bits of the value, and a mark that says that another follows.
+inline constexpr std::uint32_t varint_digit = 0x7f;
+inline constexpr std::uint32_t varint_mark = 0x80;
+
 /// A value and the byte after it. `next` is null if the varint was cut short or too long.
 struct Varint {
   const Byte* next;

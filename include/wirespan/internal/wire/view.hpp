@@ -19,9 +19,14 @@ struct View {
 
   const void* data = nullptr;
   std::uint32_t size = 0;
-  /// Bit 0: split, with the anchor's offset above it. Otherwise the form, and above it a number of
-  /// bytes past the end that may be loaded.
+  /// For a split view, `split_bit` and above it the anchor's offset. For any other, the form and
+  /// above it a number of bytes past the end that may be loaded; cut to fit, that is only ever too
+  /// small.
   std::uint32_t meta = 0;
+
+  static constexpr std::uint32_t split_bit = 1;
+  static constexpr std::uint32_t wire_bit = 4;  ///< Which `adjacent` and `scattered` have.
+  static constexpr int form_bits = 3;
 
   /// A count past 32 bits is held as the largest one, which no message can encode.
   static constexpr View of_objects(const void* first, std::size_t count, Form form = objects) {
@@ -30,7 +35,7 @@ struct View {
 
   WIRESPAN_INLINE static View of_wire(Range bytes, const Byte* limit, Form form = adjacent) {
     return {bytes.begin, static_cast<std::uint32_t>(bytes.size()),
-            static_cast<std::uint32_t>(limit - bytes.end) * 8 + form};
+            static_cast<std::uint32_t>(limit - bytes.end) * (1U << form_bits) + form};
   }
 
   /// Stores the size and the form as one word. A load that spans two stores would wait for both.
@@ -45,19 +50,19 @@ struct View {
 
   /// A split view within the same outermost message as this one.
   [[nodiscard]] View split_at(const Byte* payload) const {
-    return {data, size, static_cast<std::uint32_t>(payload - begin()) * 2 + 1};
+    return {data, size, static_cast<std::uint32_t>(payload - begin()) << 1 | split_bit};
   }
 
-  [[nodiscard]] constexpr bool is_wire() const { return (meta & 5) != 0; }
-  [[nodiscard]] constexpr bool is_split() const { return (meta & 1) != 0; }
-  [[nodiscard]] constexpr bool is(Form form) const { return (meta & 7) == form; }
+  [[nodiscard]] constexpr bool is_wire() const { return (meta & (wire_bit | split_bit)) != 0; }
+  [[nodiscard]] constexpr bool is_split() const { return (meta & split_bit) != 0; }
+  [[nodiscard]] constexpr bool is(Form form) const { return meta % (1U << form_bits) == form; }
 
   [[nodiscard]] const Byte* begin() const { return static_cast<const Byte*>(data); }
   [[nodiscard]] const Byte* end() const { return begin() + size; }
   [[nodiscard]] Range bytes() const { return {begin(), end()}; }
   [[nodiscard]] const Byte* anchor() const { return begin() + (meta >> 1); }
   /// The end of what may be loaded. Not for split views.
-  [[nodiscard]] const Byte* limit() const { return end() + (meta >> 3); }
+  [[nodiscard]] const Byte* limit() const { return end() + (meta >> form_bits); }
 };
 
 }

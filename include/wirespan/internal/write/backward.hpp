@@ -1,5 +1,13 @@
-// The two outputs of the quick encoder: one writes from the buffer's end towards its start, so that
-// a length is known when its turn comes, and one only counts. Neither says why it failed.
+// The two outputs of the quick encoder, which takes a message from its last field to its first.
+//
+// `BackwardWriter` writes from the buffer's end towards its start. So a sub-message is there before
+// its length has to be, and nothing needs measuring first. `move_to_front` then moves the result to
+// where it belongs. `SizeCounter` has the same members, and only counts.
+//
+// Invariants: the position never goes below `EncodeState::floor`. The bytes between the floor and
+// the position are free, and wide stores may scribble on them. After a failure the position is the
+// floor, where every later write fails too, so callers need not test each one. Neither output says
+// why it failed: general.hpp finds that out.
 #pragma once
 
 #include "forward.hpp"

@@ -21,7 +21,7 @@ WIRESPAN_INLINE bool is_zero(const T& value) {
 
 template <std::uint32_t Tag, QuickOutput Out>
 WIRESPAN_INLINE auto begin_nested(Out& out) {
-  if constexpr (wire_type_of(Tag) == WireType::group) out.template fixed<Tag + 1>();
+  if constexpr (wire_type_of(Tag) == WireType::group) out.template fixed<end_tag_of(Tag)>();
   return out.position();
 }
 

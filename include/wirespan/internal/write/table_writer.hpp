@@ -150,7 +150,7 @@ class TableWriter {
   template <std::invocable Write>
   WIRESPAN_INLINE static void nested(Out& out, const RowHead& head, Write write) {
     const bool is_group = head.element == Put::group;
-    if (WIRESPAN_UNLIKELY(is_group)) out.group_tag(tag_in(head) + 1);
+    if (WIRESPAN_UNLIKELY(is_group)) out.group_tag(end_tag_of(tag_in(head)));
     const Position mark = out.position();
     write();
     if (WIRESPAN_UNLIKELY(is_group)) return out.group_tag(tag_in(head));

@@ -252,7 +252,7 @@ class TableDecoder {
         if (level.depth <= 0) return nullptr;
         const Byte* const stop = read(*member.child, child, {record.end, level.end}, level.state,
                                       level.depth - 1, reuses);
-        return after_tag(record.tag + 1, stop, level.end);
+        return after_tag(end_tag_of(record.tag), stop, level.end);
       }
       if (member.holder == Holding::numbers) return series(level, member, record);
       const std::uint64_t raw = read_number(wire_type, record.payload);

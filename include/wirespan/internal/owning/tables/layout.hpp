@@ -5,7 +5,7 @@
 // state in a class that is no template. Those classes are empty when their bytes are all zero.
 #pragma once
 
-#include "../../read/occurrence.hpp"
+#include "../../read/handlers/occurrence.hpp"
 #include "../../schema/rows.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

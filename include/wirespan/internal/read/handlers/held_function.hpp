@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "../base/config.hpp"
+#include "../../base/config.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

@@ -1,4 +1,27 @@
-// The quick scan as `read`: it checks each value, and hands it to a handler.
+// The typed scan as `read`: it checks each value, and hands it to its handler.
+//
+// `Reader::read` makes a `Handing`, which is the scan's visitor for one occurrence of a message
+// (see scan.hpp). For each field that gives a `HandingSink`, with the field's handler built in as a
+// type, so that the compiler can inline it. A field without a handler gets `Nobody`, and is only
+// checked.
+//
+// The recursion runs through the user's code. For a sub-message the sink makes a `Reader` and calls
+// the handler, which may call `read` on it or may not. When the handler returns, `finish` checks
+// the sub-message if it has not been opened. So every byte is checked, and only once.
+//
+// Invariants:
+//
+// 1. A value has been checked before its handler sees it. A sub-message has not: its own values
+// are,
+//    one by one.
+// 2. No level returns an error. The first thing that ends the read is noted in the one `ReadState`,
+//    and every function after that returns false. `outcome_of` then works out the result.
+// 3. Required fields and split sub-messages are only suspected here, by marks, and judged at the
+// end
+//    by the walk.
+//
+// Decoding a small `Mutable` is this same code, with handlers that assign: see
+// owning/assigners.hpp.
 #pragma once
 
 #include "handlers.hpp"
@@ -10,7 +33,7 @@ class Reader;
 
 namespace detail {
 
-/// A `Reader` without its operations.
+/// A `Reader` without its operations, for the library's own handlers, which work on the occurrence.
 template <class M>
 class BareReader {
  public:
@@ -27,9 +50,14 @@ concept TakesBareReaders = OnValue::takes_bare_readers;
 template <class OnValue, class M>
 using ReaderFor = std::conditional_t<TakesBareReaders<OnValue>, BareReader<M>, Reader<M>>;
 
-/// Hands one field over. `OnCase` hears of a oneof's member first, and `OnUnknown` gets the
-/// undeclared values of a closed enum. `OnValue` may have a `take_run`, to check and take a packed
-/// run as a whole. `Unread` is how an unread sub-message is checked: see `below`.
+/// The sink of one field. Each of its three handlers may be `Nobody`:
+///
+///   OnValue    gets each value. With a `take_run` it checks and takes a packed run as a whole.
+///   OnCase     hears which member of a oneof has come, before that member's value.
+///   OnUnknown  gets a value that the field's closed enum does not declare.
+///
+/// `Unread` says whether a sub-message that has no handler is checked by typed code or by tables:
+/// see `below` in validator.hpp.
 template <class OnValue, class OnCase, class OnUnknown, int Unread>
 struct HandingSink : MarkingSink {
   static constexpr Varints varints =
@@ -56,10 +84,12 @@ struct HandingSink : MarkingSink {
     }
   }
 
+  /// A group has no length, so its reader gets the rest of the parent, and finds the end by
+  /// reading.
   template <class Facts>
   WIRESPAN_INLINE const Byte* group(Range rest) {
     const ReaderFor<OnValue, typename Facts::Value> child(
-        Occurrence{{rest, Facts::tag + 1}, state(), depth - 1, continues<Facts>()});
+        Occurrence{{rest, end_tag_of(Facts::tag)}, state(), depth - 1, continues<Facts>()});
     const bool good = depth > 0 && announce<Facts>() && on_value(state(), child) && finish(child);
     return good ? Access::value(child).extent.bytes.end : rest.end;
   }
@@ -67,6 +97,7 @@ struct HandingSink : MarkingSink {
  private:
   friend struct Dispatch;
 
+  /// No handler could get anything of this field.
   template <class Facts>
   static constexpr bool is_unread =
       std::same_as<OnValue, Nobody> &&
@@ -79,7 +110,8 @@ struct HandingSink : MarkingSink {
     return {static_cast<const MarkingSink&>(*this)};
   }
 
-  /// Whether a sub-message that has not been marked yet may go on from an earlier fragment.
+  /// Whether this occurrence of a singular sub-message may continue an earlier one, in which case
+  /// `Reader::get` must refuse it. Ask before `announce`, which marks the field as met.
   template <class Facts>
   [[nodiscard]] WIRESPAN_INLINE bool continues() const {
     constexpr bool matters = Facts::shape < Shape::repeated && !TakesBareReaders<OnValue>;
@@ -97,7 +129,8 @@ struct HandingSink : MarkingSink {
 
   template <class Facts>
   WIRESPAN_INLINE bool announce() {
-    return mark<Facts>(), announce_case<Facts>();
+    mark<Facts>();
+    return announce_case<Facts>();
   }
 
   template <template <class> class AnyReader, class M>
@@ -126,6 +159,7 @@ struct HandingSink : MarkingSink {
     return depth > 0 && announce<Facts>() && on_value(state(), child) && finish(child);
   }
 
+  /// An entry is read whole before its handler runs, as its key may come last, or twice.
   template <class Facts>
   WIRESPAN_INLINE bool entry(Range bytes) {
     using Wire = typename Facts::Value;
@@ -133,6 +167,7 @@ struct HandingSink : MarkingSink {
     Wire wire{};
     bool unusual = false;
     if (WIRESPAN_UNLIKELY(!scan_entry(wire, bytes, limit(), depth))) {
+      // A struct of its own, so that `wire` can stay in registers.
       Wire general{};
       if (depth <= 0 || !fill_level(mutable_instance_of(general), {bytes}, entry_field_numbers,
                                     limit(), depth - 1))
@@ -147,6 +182,7 @@ struct HandingSink : MarkingSink {
         extent = Extent::of_split_value(bytes);
         validation.needs_walk = true;
       }
+      // The entry is one level, and its value another.
       if (WIRESPAN_UNLIKELY(depth <= 1) && view.data != nullptr) return false;
       const ReaderFor<OnValue, typename Mapped::Value> mapped(
           Occurrence{extent, state(), depth - 2});
@@ -160,6 +196,7 @@ struct HandingSink : MarkingSink {
   }
 };
 
+/// The visitor for one occurrence of an `M`. `Set` finds the handler of each row: see `HandlerSet`.
 /// Its rows are those of the table, and then the extensions that have a handler.
 template <class M, class Set>
 class Handing {
@@ -179,6 +216,7 @@ class Handing {
 
   using ExtensionIndices = std::make_index_sequence<Set::extension_count>;
 
+  /// The extensions that have a handler, as a list for the general code.
   template <std::size_t... Nth>
   static Extensions named(std::index_sequence<Nth...>) {
     if constexpr (sizeof...(Nth) == 0)
@@ -211,6 +249,7 @@ class Handing {
     return good;
   }
 
+  /// `levels` are those that lie between the message and an extension, as a MessageSet's item does.
   template <std::size_t I>
   WIRESPAN_INLINE auto sink(int levels = 0) {
     using Row = typename RowAt<I>::Type;
@@ -236,11 +275,15 @@ class Handing {
     }
   }
 
+  /// A record that no row took is bad, a known field with a padded tag, an item of a MessageSet, or
+  /// unknown.
   WIRESPAN_INLINE bool other(Scan& scan) {
     const auto [kind, record] =
         sort_other(descriptor_of<M>, named(ExtensionIndices{}), {scan.p, scan.end}, state_, depth_);
-    if (kind == Other::respelled)
-      return scan = Scan::respelled(record.tag, record.payload.begin, scan.end), true;
+    if (kind == Other::respelled) {
+      scan = Scan::respelled(record.tag, record.payload.begin, scan.end);
+      return true;
+    }
     if (kind == Other::bad) return false;
     if constexpr (MessageSet<M>) {
       if (kind == Other::item)
@@ -253,6 +296,7 @@ class Handing {
   }
 
  private:
+  /// Hands an item of a MessageSet to the row of its extension.
   template <std::size_t... Nth>
   bool item([[maybe_unused]] const Record& record, std::index_sequence<Nth...>) {
     state_.needs_walk = true;

@@ -10,7 +10,7 @@
 //   batch()                   a `NumberBatch*` to decode long runs with, or null
 #pragma once
 
-#include "validator.hpp"
+#include "../validator.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

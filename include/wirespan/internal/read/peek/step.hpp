@@ -3,9 +3,9 @@
 
 #include <tuple>
 
-#include "dispatch.hpp"
-#include "held_function.hpp"
-#include "peek_views.hpp"
+#include "../handlers/dispatch.hpp"
+#include "../handlers/held_function.hpp"
+#include "views.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

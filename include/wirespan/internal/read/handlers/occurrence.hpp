@@ -1,16 +1,22 @@
-// What `read` needs that depends on no handler: the state of a call, and the place of a
-// sub-message.
+// The parts of `read` that depend on no handler, and so are compiled once: the state of a whole
+// call, the place of one sub-message, and the cold code for unusual records and for the result.
 #pragma once
 
+#include "../peek/level.hpp"
+#include "../verdict.hpp"
 #include "dispatch.hpp"
-#include "level.hpp"
-#include "verdict.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// What all levels of one `read` share. Its end is kept here, so that no level returns a result.
+/// What all levels of one `read` share. Why it has ended is kept here, so that no level has to
+/// return an error.
 struct ReadState : Validation {
-  enum Status : std::uint8_t { reading, stopped, refused, at_fault };
+  enum Status : std::uint8_t {
+    reading,
+    stopped,   ///< A handler returned `Flow::stop`, which is a success.
+    refused,   ///< A handler returned an error.
+    at_fault,  ///< The bytes are bad.
+  };
 
   ReadState(Extensions known, bool skips_unread)
       : Validation{nullptr, known}, skips(skips_unread) {}
@@ -35,7 +41,7 @@ struct ReadState : Validation {
   }
 
   Status status = reading;
-  bool skips;
+  bool skips;  ///< `ReadOptions::skip_unread`.
   union {
     Error handler_error;  ///< Only if it has `refused`.
   };
@@ -50,16 +56,24 @@ WIRESPAN_NOINLINE inline Range next_value_fragment(Range rest) {
   return {};
 }
 
-/// Where a sub-message lies. For a plain one, that is just its payload.
+/// Where a sub-message lies. It has one of three forms:
+///
+/// | Form                       | `bytes`                          | `form` |
+/// |----------------------------|----------------------------------|-----------------------------------------|
+/// | plain                      | its payload                      | 0 | | a group, not yet read |
+/// from its payload to the parent's end | its end tag                         | | a map's value in
+/// fragments | the first fragment               | the size of the entry's rest, shifted   |
 struct Extent {
   Range bytes;
-  /// One word, as every sub-message stores and tests it: see `end_tag` and `after`.
+  /// One word for both of the rare forms, as every sub-message has to store and test it.
   std::uint64_t form = 0;
+  static constexpr int rest_shift = 32;
 
   /// Of the value in a map's entry, which has several fragments.
   WIRESPAN_INLINE static Extent of_split_value(Range entry) {
     const Range first = next_value_fragment(entry);
-    return first ? Extent{first, std::uint64_t{distance(first.end, entry.end)} << 32} : Extent{};
+    return first ? Extent{first, std::uint64_t{distance(first.end, entry.end)} << rest_shift}
+                 : Extent{};
   }
 
   [[nodiscard]] WIRESPAN_INLINE bool is_plain() const { return form == 0; }
@@ -71,7 +85,7 @@ struct Extent {
 
   /// The fragment that follows this one, or none.
   [[nodiscard]] WIRESPAN_INLINE Range after(Range fragment) const {
-    return next_value_fragment({fragment.end, bytes.end + (form >> 32)});
+    return next_value_fragment({fragment.end, bytes.end + (form >> rest_shift)});
   }
 };
 
@@ -126,7 +140,8 @@ struct Occurrence {
 
   /// Finds a group's end, checking only the bounds in it.
   WIRESPAN_INLINE bool find_end() {
-    return end_group_at(skip_group(extent.end_tag() - 1, extent.bytes, depth + 1));
+    return end_group_at(
+        skip_group(with_wire_type(extent.end_tag(), WireType::group), extent.bytes, depth + 1));
   }
 
  private:

@@ -1,9 +1,9 @@
 // The keys of a map whose type is erased, and the quick proofs that none of them comes twice.
 #pragma once
 
-#include "fragments.hpp"
-#include "growable.hpp"
-#include "instance.hpp"
+#include "../fragments.hpp"
+#include "../growable.hpp"
+#include "../instance.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

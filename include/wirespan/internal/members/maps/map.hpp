@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "repeated.hpp"
+#include "../repeated.hpp"
 #include "superseded.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI {

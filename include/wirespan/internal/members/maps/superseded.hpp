@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "iterators.hpp"
-#include "map_keys.hpp"
+#include "../iterators.hpp"
+#include "keys.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 

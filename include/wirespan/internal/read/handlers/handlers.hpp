@@ -1,7 +1,7 @@
 // The handlers of `read`: which field each is for, whether it fits, and how it is called.
 #pragma once
 
-#include "../schema/extension.hpp"
+#include "../../schema/extension.hpp"
 #include "held_function.hpp"
 #include "occurrence.hpp"
 

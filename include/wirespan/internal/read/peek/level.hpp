@@ -3,8 +3,8 @@
 // entries.
 #pragma once
 
-#include "../schema/introspect.hpp"
-#include "filler.hpp"
+#include "../../schema/introspect.hpp"
+#include "../filler.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
@@ -135,10 +135,12 @@ struct LevelFiller {
     if (may_be_chosen(scan)) return false;
     const Byte* const first = scan.p;
     do {
-      if (Range payload{}; WIRESPAN_LIKELY((scan.head & 0x87) == 2)) {
+      if (Range payload{};
+          WIRESPAN_LIKELY(is_short_tag_with_length(static_cast<Byte>(scan.head)))) {
         if (WIRESPAN_UNLIKELY(!read_payload(scan.p + 1, scan.end, payload))) return false;
         scan.p = payload.end;
-      } else if ((scan.head & 0x8087) == 0) {
+      } else if ((scan.head & (type_and_mark | varint_mark << 8)) ==
+                 0) {  // A tag and a varint of a byte each.
         scan.p += 2;
       } else {
         return scan.p != first ||
@@ -150,6 +152,7 @@ struct LevelFiller {
   }
 
  private:
+  /// For a longer tag it is false, and `skip_record` then looks closer.
   WIRESPAN_INLINE static bool may_be_chosen(const Scan& scan) {
     return (std::uint64_t{Chosen::rows.short_numbers} >> (scan.head >> 3 & 31) & 1) != 0;
   }

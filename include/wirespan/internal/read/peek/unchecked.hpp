@@ -3,8 +3,8 @@
 
 #include <limits>
 
+#include "../verdict.hpp"
 #include "level.hpp"
-#include "verdict.hpp"
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
