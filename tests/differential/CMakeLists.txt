@@ -9,6 +9,14 @@ wirespan_add_test(typed_differential_test SOURCES all_subjects.cpp
 target_compile_definitions(typed_differential_test PRIVATE TANGLE_ONLY)
 set_target_properties(typed_differential_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
+if(NOT sanitized)
+  # The shorter code of a build at -Os. As with typed_tangle, its object is linked first.
+  wirespan_add_test(for_size_differential_test SOURCES tangle_subjects.cpp all_subjects.cpp
+    LIBRARIES random_trials tangle_checks)
+  target_compile_definitions(for_size_differential_test PRIVATE TANGLE_ONLY WIRESPAN_FOR_SIZE)
+  set_target_properties(for_size_differential_test PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
+
 if(sanitized AND NOT "$ENV{WIRESPAN_ALL}")
   # The other types are slow to compile, and run the same code of the library.
   wirespan_add_test(differential_test SOURCES all_subjects.cpp LIBRARIES random_trials tangle_checks)

@@ -57,7 +57,8 @@ class Options(Workspace):
               return owning->more[0].id - 7;
             }""", "-c"))
         defined = self.succeeds(self.execute("nm", "-C", "--defined-only", "use.o"))
-        slow = r"Codec<\S*wire::A>?, \w+>::\w+\(|GeneralEncoder<|TableWriter<|TableDecoder<|scan_by"
+        slow = (r"Codec<\S*wire::\w+::A>?, \w+>::\w+\("
+                "|GeneralEncoder<|TableWriter<|TableDecoder<|scan_by")
         self.assertEqual(re.findall(slow, defined), [])
         sources = ["a.wirespan.compiled.cpp", "wirespan/compiled.cpp"]
         self.succeeds(self.compile(sources, "", "-c", "-ocodecs.o"))

@@ -244,6 +244,11 @@ bool check_utf8(View text) {
       portable::valid_utf8(text.data(), text.size()) != expected) {
     FAIL(Catch::Detail::stringify(std::vector<int>(text.begin(), text.end())));
   }
+  Bytes copy(text.size());
+  if (!text.empty() && (chosen::copy_utf8(copy.data(), text.data(), text.size()) != expected ||
+                        (expected && !std::ranges::equal(copy, text)))) {
+    FAIL("copied " << Catch::Detail::stringify(std::vector<int>(text.begin(), text.end())));
+  }
   return expected;
 }
 

@@ -118,14 +118,17 @@ TEST_CASE("a map answers as a std::map does, after any edits") {
 TEST_CASE("a map's tree stays balanced, whatever the order of its keys") {
   using wirespan::detail::TreeNode;
   for (const int stride : {1, 4095, 1365}) {
-    std::vector<TreeNode> nodes(4096);
+    std::vector<TreeNode*> nodes(4096);
     wirespan::detail::Tree tree;
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
-      TreeNode* const node = &nodes[i * static_cast<std::size_t>(stride) % nodes.size()];
-      tree.link(node, tree.locate([node](TreeNode* other) { return node - other; }));
+    for (int i = 0; i < 4096; ++i) {
+      const int key = i * stride % 4096;
+      tree.make_room(sizeof key, [] { return std::size_t{1}; });
+      new (tree.next_entry()) int(key);
+      nodes[static_cast<std::size_t>(key)] = tree.link(
+          tree.locate([key](TreeNode* other) { return key - *static_cast<int*>(other->entry()); }));
     }
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-      if (i % 16 != 0) tree.unlink(&nodes[i]);
+      if (i % 16 != 0) tree.erase(nodes[i]);
     }
     int deepest = 0;
     for (TreeNode* node = tree.first(); node != nullptr; node = node->neighbour(TreeNode::right)) {
@@ -136,6 +139,7 @@ TEST_CASE("a map's tree stays balanced, whatever the order of its keys") {
     CHECK(tree.size() == 256);
     CHECK(deepest >= 9);
     CHECK(deepest <= 11);  // The most that an AVL tree of 256 nodes can have.
+    tree.release();
   }
 }
 

@@ -197,11 +197,9 @@ class PayloadCursor {
     is_split_ = view.is_split();
     limit = is_split_ ? end_ : view.limit();
     also_ = also;
-    tag_ = *p;
-    if (WIRESPAN_LIKELY(!is_split_ && is_short_tag_with_length(tag_) && view.size >= 2)) {
-      quick_tag_ = tag_;
+    tag_ = quick_tag_ = *p;
+    if (WIRESPAN_LIKELY(!is_split_ && is_short_tag_with_length(tag_) && view.size >= 2))
       return read_payload(p + 1, end_, payload);
-    }
     if (WIRESPAN_UNLIKELY(is_split_)) {
       const Trail trail = Trail::to_anchor(view);
       trail_ = trail;
