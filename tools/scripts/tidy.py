@@ -65,7 +65,7 @@ def sources_of(build: Path) -> dict[Path, Flags]:
 
 
 def group(name: str, paths: list[Path], flags: list[Flags]) -> Group:
-    strict = (not name.startswith(("tests", "bench"))
+    strict = (not name.startswith(("tests", "bench", "docs"))
               or os.environ.get("WIRESPAN_ALL") == "1")
     every = dict.fromkeys(flag for own in flags for flag in own)
     return Group(name, paths, [word for flag in every for word in flag] + QUIET,
