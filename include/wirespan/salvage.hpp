@@ -45,6 +45,7 @@ class RecordSalvager {
 
  private:
   static constexpr std::size_t header_size = detail::tfrecord_header_size;
+  static constexpr std::uint64_t most_searches_per_byte = 16;
 
   void scan(bool ended, auto& on_record, auto& on_damage) {
     while (used_ != held_.size()) {
@@ -73,15 +74,15 @@ class RecordSalvager {
     }
   }
 
-  /// For a record with a good header and a bad payload. One that starts inside another such is not
-  /// searched in turn, so no byte goes through more than two checksums of payloads.
+  /// For a record with a good header and a bad payload. Such records may lie inside each other, and
+  /// each has cost a checksum. So that time stays linear, the searched ones have a budget.
   std::size_t length_to_pass(std::string_view rest) {
     const std::size_t size = scanner_.wanted();
     if (rest.size() == size || starts_with_header(rest.substr(size)) ||
-        scanner_.offset() < searched_until_) {
+        searched_ > most_searches_per_byte * (scanner_.offset() + size)) {
       return size;
     }
-    searched_until_ = scanner_.offset() + size;
+    searched_ += size;
     return header_size;
   }
 
@@ -99,9 +100,9 @@ class RecordSalvager {
 
   detail::FrameScanner scanner_;
   std::string held_;
-  std::size_t used_ = 0;     ///< The bytes at the start of `held_` that are dealt with.
-  std::size_t awaited_ = 0;  ///< How many must follow those for another scan to tell more.
-  std::uint64_t searched_until_ = 0;
+  std::size_t used_ = 0;        ///< The bytes at the start of `held_` that are dealt with.
+  std::size_t awaited_ = 0;     ///< How many must follow those for another scan to tell more.
+  std::uint64_t searched_ = 0;  ///< The sizes of the records that it has looked into.
   std::optional<Damage> damage_;
 };
 

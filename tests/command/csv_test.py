@@ -44,6 +44,7 @@ class Csv(Shell):
         paths = "spares[k].price,items.name,items[0].sizes[1],items.sizes,barter.price,id"
         self.assertEqual(self.of_order("--fields", paths),
                          [paths.split(","), ["-2", '["x",""]', "2", "[[1,2],[]]", "", "-7"]])
+        self.assertEqual(self.of_order("--fields", "items.price")[1], ["[1.5,null]"])
         self.refuses(2, "the nearest is name", *convert("text", "csv"), "-f", "nmae")
 
     def test_a_row_for_each_element(self) -> None:
@@ -77,6 +78,13 @@ class Csv(Shell):
         self.refuses(1, 'record 2: the feature "b" has no column', *EXAMPLES, stdin=rows)
         self.assertEqual(self.outcome(*EXAMPLES, "-f", "b,c", stdin=rows), (
             0, b"b,c\n,\n3,\n", 'wirespan: warning: no record has the feature "c"\n'))
+
+    def test_a_path_into_a_damaged_any_is_an_error(self) -> None:
+        order = self.order('id: 1 note { type_url: "t/shop.Item" value: "\\377" }')
+        for target in "csv", "text":
+            words = [*convert("binary", target), "--fields"]
+            self.refuses(1, "holds no valid shop.Item", *words, "note.price", stdin=order)
+            self.assertIn(b"t/shop.Item", self.output(*words, "note.type_url", stdin=order))
 
     def test_unknown_fields_do_not_vanish(self) -> None:
         order = b"\x08\x01\x1a\x02\x78\x01"

@@ -215,6 +215,25 @@ class Records(Shell):
             self.assertRegex(errors, rf"^[^\n]* skipped {size} bytes after record 1: .* byte 18\n$")
         self.refuses(2, "only for --framing tfrecord", *TO_LINES, "--skip-corrupt")
 
+    def test_damage_and_compression(self) -> None:
+        lines = b"".join(b'{"id":%d,"name":"%s"}\n' % (n, b"x" * 371) for n in range(3))
+        file = self.output(*convert("jsonl", "binary"), "--to-framing", "tfrecord", stdin=lines)
+        words = [*TO_LINES, "--framing", "tfrecord", "--skip-corrupt", "-o", "rest"]
+        self.assertEqual(file[:2], b"\x78\x01")  # As zlib data begins.
+        self.refuses(1, "skipped 392 bytes", *words, stdin=file[:9] + b"!" + file[10:])
+        self.assertEqual(self.read("rest"), lines.split(b"\n", 1)[1])
+        self.refuses(1, "nothing after record 3", *words, stdin=gzip.compress(file)[:-4])
+        self.assertEqual(self.read("rest"), lines)
+
+    def test_what_is_passed_over_is_not_called_valid(self) -> None:
+        name = self.write("bad", b"\xff")
+        self.refuses(2, "only for records", "check", "--skip=1", name)
+        self.refuses(2, "leave nothing to check", "check", "--skip=1", name, name)
+
+    def test_no_armor_is_advised_inside_compression(self) -> None:
+        self.refuses(1, "try --armor base64", "print", stdin=b"CgFh\n")
+        self.assertNotIn("--armor", self.outcome("print", stdin=gzip.compress(b"CgFh\n"))[2])
+
 
 class Schemas(Shell):
     def test_a_descriptor_set_is_shown(self) -> None:

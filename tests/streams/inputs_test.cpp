@@ -86,6 +86,10 @@ TEST_CASE("a salvager finds what a dead writer's successor appended, and invents
   const std::string two = record_of("a") + record_of("b");
   CHECK(salvaged(cut + two) == Parts{"20", "a", "b"});
   CHECK(salvaged(cut + two + two + cut) == Parts{"20", "a", "b", "a", "b", "20"});
+  const std::string cut_long = record_of(std::string(1000, 'x')).substr(0, 22);
+  const Parts after_two_deaths =
+      salvaged(cut_long + cut_long + two + record_of(std::string(999, 'y')));
+  CHECK(after_two_deaths == Parts{"44", "a", "b", std::string(999, 'y')});
 
   std::string outer = record_of(two + "!");
   outer[outer.size() - 5] = '?';

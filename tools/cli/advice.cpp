@@ -20,9 +20,8 @@ std::optional<std::string> unarmored(std::string_view text, Armor armor) {
 
 }
 
-std::string Adviser::for_file(std::string_view file) const {
-  if (std::string advice = for_bytes(file); !advice.empty() || options_.armor != Armor::none)
-    return advice;
+std::string Adviser::for_file(std::string_view file, bool is_as_stored) const {
+  if (std::string advice = for_bytes(file); !advice.empty() || !is_as_stored) return advice;
   for (const auto& [name, armor] : armors) {
     const std::optional<std::string> bytes = unarmored(file, armor);
     if (!bytes || bytes->empty()) continue;

@@ -11,8 +11,9 @@ class Adviser {
   Adviser(const Translator& translator, const Options& options)
       : translator_(translator), options_(options) {}
 
-  /// For a whole file that is not the one message it was taken for.
-  [[nodiscard]] std::string for_file(std::string_view file) const;
+  /// For a whole file that is not the one message it was taken for. Armor is taken off first, so
+  /// it is tried only on a file that `is_as_stored`.
+  [[nodiscard]] std::string for_file(std::string_view file, bool is_as_stored) const;
   /// For one record.
   [[nodiscard]] std::string for_message(std::string_view message) const;
 

@@ -284,7 +284,8 @@ void refuse_idle_flags(const CLI::App& command, const Options& options) {
   need(writes_csv, "output in CSV", {"--rows"});
   need(!writes_csv, "output that is not CSV", {"--to-framing", "--canonical"});
   const bool may_read_many = options.reads_records() || reads_json || options.files.size() > 1;
-  need(may_read_many || options.rows.empty(), "records, and does not count the rows of one",
+  need(may_read_many,
+       options.rows.empty() ? "records" : "records, and does not count the rows of one",
        {"--skip", "--limit"});
   need(options.from != Format::binary, "input in text or JSON", {"--ignore-unknown"});
   need(options.to != Format::binary, "output in text or JSON", {"--drop-unknown"});

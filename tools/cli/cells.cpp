@@ -67,11 +67,15 @@ std::string text_cell(std::string_view text, bool for_terminal) {
 
 std::string Cells::of(const Picks& picks) const {
   require_known(picks);
-  if (!picks.through_list && picks.all.size() <= 1)
+  if (picks.lists_passed == 0 && picks.all.size() <= 1)
     return picks.all.empty() ? "" : of(picks.all[0]);
   std::vector<std::string> items;
-  items.reserve(picks.all.size());
-  for (const Pick& pick : picks.all) items.push_back(json(pick));
+  // The nulls keep the columns of one list in step.
+  auto gap = picks.gaps.begin();
+  for (std::size_t i = 0; i <= picks.all.size(); ++i) {
+    for (; gap != picks.gaps.end() && *gap == i; ++gap) items.emplace_back("null");
+    if (i < picks.all.size()) items.push_back(json(picks.all[i]));
+  }
   return text_cell(json_array(items), for_terminal_);
 }
 

@@ -115,6 +115,8 @@ class Job {
       note_unknown(input, item);
       ++count;
     });
+    if (count == 0 && !reading.has_records)
+      throw Failure(name_of_input(path) + ": --skip and --limit leave nothing to check");
     std::string verdict = detail::printable(name_of_input(path));
     verdict += reading.has_damage ? ": damaged; the rest is valid " : ": valid ";
     verdict += options_.type.empty() ? "wire format" : translator_.type().name;

@@ -26,6 +26,8 @@ class Input {
   /// How many bytes `next` has given.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
 
+  /// Whether no armor and no compression has been taken off.
+  [[nodiscard]] bool is_as_stored() const { return !armor_ && !unpacker_; }
   /// Whether it is read as it is, though it may be zlib data.
   [[nodiscard]] bool may_be_zlib() const { return may_be_zlib_; }
 

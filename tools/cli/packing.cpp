@@ -76,6 +76,13 @@ std::optional<bool> is_gzip_and_no_length(std::string_view head, bool ended) {
   return trial.gives_bytes && !trial.has_fault;
 }
 
+/// A TFRecord file whose first header is damaged can begin as zlib data does, but does not inflate.
+std::optional<bool> is_zlib_and_no_damage(std::string_view head, bool ended) {
+  const Trial trial = try_unpacking(Packing::zlib, head, ended);
+  if (!trial.gives_bytes && !trial.has_fault && !ended) return std::nullopt;
+  return trial.gives_bytes || !trial.has_fault;
+}
+
 /// A message can begin as zstd data does, and so can a delimited record of 40 bytes. They are taken
 /// for that if they are good wire format, and do not decompress.
 std::optional<bool> is_zstd_and_no_message(std::string_view head, bool ended, Layout layout) {
@@ -167,6 +174,7 @@ std::optional<Packing> packing_of_input(std::string_view head, bool ended, const
   if (binary && !tfrecord) return Packing::plain;
   if (head.size() == 1 && may_begin_zlib(head[0]) && !ended) return std::nullopt;
   if (!has_zlib_header(head)) return Packing::plain;
+  if (options.skip_corrupt) return if_so(is_zlib_and_no_damage(head, ended), Packing::zlib);
   return if_so(options.from == Format::text ? is_zlib_and_no_text(head, ended) : true,
                Packing::zlib);
 }

@@ -43,4 +43,22 @@ inline void resolve_paths(detail::PathResolver& resolver, const std::string& opt
   }
 }
 
+/// The type of an Any's content, if the paths go on into that. Throws `BadInput` if they cannot, as
+/// the bytes are not of the type that is named: the chosen fields would seem to be absent.
+inline const MessageDescriptor* content_to_enter(const detail::PathSet& paths,
+                                                 const detail::PathPlace& place,
+                                                 const MessageDescriptor& any,
+                                                 detail::TypeLookup& types, std::string_view url,
+                                                 std::string_view bytes, int depth) {
+  if (const auto* const content = detail::type_of_content(types, url, bytes, depth))
+    return paths.chooses_content(place, any, *content) ? nullptr : content;
+  const MessageDescriptor* const named = detail::find_type(types, url);
+  const bool takes_any_as_it_is = std::ranges::any_of(any.fields, [&](const FieldDescriptor& own) {
+    return paths.enter(place, own).is(detail::PathUse::chosen);
+  });
+  if (named != nullptr && !place.states.empty() && !takes_any_as_it_is)
+    throw BadInput("a path leads into an Any that holds no valid " + std::string(named->name));
+  return nullptr;
+}
+
 }

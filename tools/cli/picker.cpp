@@ -42,10 +42,9 @@ void Picker::in_message(const MessageDescriptor& type, detail::View view, const 
   const detail::Instance message = detail::instance_in(*arena_, type, view);
   if (detail::is_any(type)) {
     const std::string_view bytes = message.get(type.fields[1]).text;
-    const auto* const content =
-        detail::type_of_content(types_, message.get(type.fields[0]).text, bytes, depth);
-    if (content != nullptr && !paths_.chooses_content(place, type, *content)) {
-      const FieldDescriptor& url = type.fields[0];
+    const FieldDescriptor& url = type.fields[0];
+    if (const auto* const content =
+            content_to_enter(paths_, place, type, types_, message.get(url).text, bytes, depth)) {
       if (paths_.enter(place, url).is(PathUse::chosen))
         picks_.all.push_back({&type, &url, message.get(url)});
       return in_message(*content, detail::view_of_encoding(bytes), {place.states}, depth - 1);
@@ -69,20 +68,25 @@ void Picker::in_field(const Pick& whole, const Place& place, int depth) {
   const Place of_all = paths_.enter(place, field);
   if (!whole.is_whole || of_all.is(PathUse::chosen)) return in_value(whole, of_all, depth);
   if (of_all.states.empty() && !paths_.singles_out(place, field)) return;
-  picks_.through_list = picks_.through_list || !of_all.states.empty();
+  if (!of_all.states.empty()) ++picks_.lists_passed;
+  const auto in_element = [&](const Datum& element, const Place& at) {
+    const std::pair before(picks_.all.size(), picks_.lists_passed);
+    in_value({whole.owner, &field, element}, at, depth);
+    if (of_all.named && before == std::pair(picks_.all.size(), picks_.lists_passed))
+      picks_.gaps.push_back(picks_.all.size());
+  };
   if (field.shape == Shape::map) {
     const detail::SortedEntries entries(field, whole.value.message, *arena_);
     for (std::size_t i = 0; i < entries.size(); ++i) {
       const detail::NumberedEntry entry = entries[i];
-      in_value({whole.owner, &field, entry.value},
-               paths_.enter(place, field, entry.position, &entry.key), depth);
+      in_element(entry.value, paths_.enter(place, field, entry.position, &entry.key));
     }
     return;
   }
   detail::ElementCursor elements(field, whole.value.message);
   std::size_t index = 0;
   for (Datum element; elements.next(element); ++index)
-    in_value({whole.owner, &field, element}, paths_.enter(place, field, index), depth);
+    in_element(element, paths_.enter(place, field, index));
 }
 
 void Picker::in_value(const Pick& value, const Place& place, int depth) {

@@ -17,7 +17,9 @@ struct Pick {
 
 struct Picks {
   std::vector<Pick> all;
-  bool through_list = false;  ///< The path could have named any number of values.
+  std::size_t lists_passed = 0;  ///< If any, the path could have named any number of values.
+  /// For each element of a list that lacks the value, how many values came before it.
+  std::vector<std::size_t> gaps;
   /// A field on the path that has a value which the schema lacks, as a closed enum may.
   const FieldDescriptor* undeclared = nullptr;
 };

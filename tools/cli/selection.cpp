@@ -180,8 +180,8 @@ bool Selection::cut_any(const MessageDescriptor& any, Fragments message, const P
     return detail::as_text(record.payload.begin, record.payload.end);
   };
   const MessageDescriptor* const content =
-      detail::type_of_content(types_, text_of(url), text_of(value), depth);
-  if (content != nullptr && !paths_.chooses_content(place, any, *content)) {
+      content_to_enter(paths_, place, any, types_, text_of(url), text_of(value), depth);
+  if (content != nullptr) {
     const Place inside{place.states};
     if (!cut_child(content, value.tag, {&value.payload, 1}, inside, depth)) return false;
   } else if (is_chosen(paths_.enter(place, value_field))) {

@@ -105,8 +105,9 @@ class Source {
     deliver(make, [&](std::string_view complaint) -> std::string {
       if (message && translator_.validate(message->payload, true)) return "";
       const Adviser adviser(translator_, options_);
-      const std::string advice = reading_.has_records ? adviser.for_message(frame.payload)
-                                                      : adviser.for_file(frame.payload);
+      const std::string advice = reading_.has_records
+                                     ? adviser.for_message(frame.payload)
+                                     : adviser.for_file(frame.payload, input_.is_as_stored());
       if (!advice.empty()) return "; try" + advice;
       if (reading_.has_records) return "";
       if (complaint.find("looks like text") != complaint.npos)
@@ -171,9 +172,21 @@ class Source {
           std::to_string(record_) + ": " + damage.cause.message());
     };
     RecordSalvager salvager(options_.max_size);
-    for (std::string_view chunk = input_.next(); !chunk.empty(); chunk = input_.next())
+    std::string last_fault;  // Of the compression or the armor, which nothing can be read past.
+    const auto next = [&]() -> std::string_view {
+      try {
+        return input_.next();
+      } catch (const BadInput& fault) {
+        last_fault = fault.what();
+        return {};
+      }
+    };
+    for (std::string_view chunk = next(); !chunk.empty(); chunk = next())
       salvager.feed(chunk, take, report);
     salvager.finish(take, report);
+    if (last_fault.empty()) return;
+    reading_.has_damage = true;
+    say(last_fault + "; nothing after record " + std::to_string(record_) + " can be read");
   }
 
   /// An object that is alone is written as one message and not as a record. So the first one waits

@@ -86,7 +86,10 @@ class Trail {
     if (!read_record(rest.begin, rest.end, record)) return false;
     rest.begin = record.end;
     // To find its end, a group is read through.
-    visits += 1 + (wire_type_of(record.tag) == WireType::group ? record.payload.size() / 4 : 0);
+    constexpr std::size_t bytes_per_visit = 4;
+    visits +=
+        1 +
+        (wire_type_of(record.tag) == WireType::group ? record.payload.size() / bytes_per_visit : 0);
     return true;
   }
 
@@ -131,7 +134,7 @@ std::uint64_t for_each_fragment(View message, Visit visit) {
   if (!message.is_split()) return visit(message.bytes()), 0;
   RecordCursor cursor(message);
   std::uint64_t visits = 0;
-  std::uint32_t tag = 0;
+  std::uint32_t tag = 0;  // Until the first record gives it.
   for (Record record{}; cursor.next(record); ++visits) {
     if (tag == 0) tag = record.tag;
     if (record.tag == tag && !visit(record.payload)) break;
@@ -149,8 +152,8 @@ struct FieldTags {
   std::uint32_t first;
   std::uint32_t second;
 
-  /// From the tag of any one record. `also` is the wire type of a single number; for a list of
-  /// anything else it is `length_delimited`, and the record's own counts.
+  /// From the tag of any one record. `also` is the wire type of a number that is not packed. For a
+  /// list of anything but numbers it is `length_delimited`, and only `tag` itself matches.
   WIRESPAN_INLINE static FieldTags of(std::uint32_t tag, WireType also) {
     if (also == WireType::length_delimited) return {tag, tag};
     return {with_wire_type(tag, WireType::length_delimited), with_wire_type(tag, also)};
@@ -190,7 +193,7 @@ class PayloadCursor {
  public:
   PayloadCursor() {}  // NOLINT(modernize-use-equals-default)
 
-  /// Goes to the first payload of a wire view. For `also`, see `FieldTags`.
+  /// Goes to the first payload of a wire view that is not empty. For `also`, see `FieldTags`.
   WIRESPAN_INLINE bool start(View view, WireType also) {
     const Byte* p = view.begin();
     end_ = view.end();

@@ -20,7 +20,8 @@
 //    stops before it, and the caller sees that it has not reached the end.
 // 2. While the scan goes on, two bytes lie at `Scan::p`, and `Scan::head` holds them. So a value's
 //    first byte can be read with no further test.
-// 3. Each round either moves `p` forward or calls `other`, which must move it, respell it or stop.
+// 3. Each round either moves `p` forward or calls `other`, which must move it, stop, or put the
+//    short form of a padded tag into `head`: that tag is then *respelled*.
 // 4. The functions here return whether to go on. False means the end of the bytes as well as a
 //    fault, and only the position tells which.
 //
@@ -120,7 +121,7 @@ struct Scan {
   [[nodiscard]] WIRESPAN_INLINE std::uint32_t number() const {
     const std::uint32_t first = static_cast<Byte>(head);
     const std::uint32_t second = static_cast<Byte>(head >> 8);
-    // At most one of these two is not zero.
+    // `head` has a short tag in its low byte or a respelled one in its high half, never both.
     if (first < varint_mark)
       return number_of(first | static_cast<std::uint32_t>(head >> respelled_shift));
     return number_of(second < varint_mark ? (first & varint_digit) | second << 7 : tag_at(p, end));

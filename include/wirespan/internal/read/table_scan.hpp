@@ -1,9 +1,9 @@
 // Validation by tables: one loop for all types and all levels. Like the typed scan, it takes only
 // what is plainly good, and never says what is wrong: general.hpp does that.
 //
-// It goes by a record's wire type first. A number is good whichever field it belongs to, so only a
-// record with a length needs the field's step. The levels that are open lie on a stack of its own,
-// and the loop calls itself only for a group or a long tag, and when that stack is full.
+// It goes by a record's wire type first. A number is good whichever field it belongs to, so it
+// needs its field's step only in a type with required fields. The open levels lie on a stack of its
+// own, and the loop calls itself only for a group or a long tag, and when that stack is full.
 //
 // For the level that it is in, it holds the `type`, the `end`, and in `seen` a mark for each field
 // that has come (see `Marking`). To enter a sub-message it pushes those three. At a level's end it
@@ -22,7 +22,7 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 /// The byte after `tag`, if that stands at `p` in any spelling. Otherwise null.
 WIRESPAN_NOINLINE inline const Byte* after_long_tag(std::uint32_t tag, const Byte* p,
                                                     const Byte* end) {
-  const Varint found = read_short_varint(p, end, 0xffffffff);
+  const Varint found = read_short_varint(p, end, max_tag);
   return found.value == tag ? found.next : nullptr;
 }
 
@@ -35,13 +35,14 @@ WIRESPAN_INLINE const Byte* after_tag(std::uint32_t tag, const Byte* p, const By
 WIRESPAN_INLINE const Byte* read_tag(const Byte* p, const Byte* end, std::uint32_t& tag) {
   constexpr std::uint32_t first_tag = make_tag(1, WireType::varint);
   tag = *p;
+  // One comparison each: for a whole tag of 8 to 127, and then for a second byte of 1 to 127.
   if (WIRESPAN_LIKELY(tag - first_tag < 0x80 - first_tag)) return p + 1;
   const std::uint32_t second = p[1];
   if (WIRESPAN_LIKELY(tag >= 0x80 && second - 1 < 0x7f)) {
     tag += (second << 7) - 0x80;
     return p + 2 != end ? p + 2 : nullptr;
   }
-  const Varint read = read_short_varint(p, end, 0xffffffff);
+  const Varint read = read_short_varint(p, end, max_tag);
   tag = static_cast<std::uint32_t>(read.value);
   return read.next != end && tag >= first_tag ? read.next : nullptr;
 }
@@ -127,7 +128,8 @@ const Byte* scan_by_table(const MessageDescriptor& root, Range bytes, Validation
   const Byte* p = bytes.begin;
   const Byte* end = bytes.end;
   const Byte* const limit = validation.limit;
-  const Byte* const stopped_short = bytes.begin;  // Which is neither the end nor an end tag.
+  // Returned for a fault. Callers expect the end or an end tag, and find neither there.
+  const Byte* const stopped_short = bytes.begin;
   std::uint64_t seen = 0;
 
   for (;;) {
@@ -137,7 +139,7 @@ const Byte* scan_by_table(const MessageDescriptor& root, Range bytes, Validation
       if (WIRESPAN_LIKELY(is_short_tag_with_length(tag))) {
         Range payload;
         if (WIRESPAN_UNLIKELY(!read_payload(value, end, payload))) return stopped_short;
-        const std::size_t number = tag >> 3;
+        const std::size_t number = tag >> 3;  // For a tag of one byte, it is the mark too.
         if (const MessageDescriptor* const child = type->layout.children[number]) {
           if (WIRESPAN_LIKELY(top != full)) {
             if (WIRESPAN_UNLIKELY((seen & type->layout.singular) >> number & 1))

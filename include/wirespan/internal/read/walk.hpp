@@ -111,7 +111,7 @@ class Walk {
     bytes_ += part.size;
   }
 
-  /// Charges work to the budget, and fails if either is used up.
+  /// Adds `visits` to `spent_`, and fails if that or `searched_` is over its budget.
   bool spend(std::uint64_t visits, View place) {
     spent_ += visits;
     return (spent_ <= bytes_ * (max_visits_per_byte + widest_ * max_visits_per_field) &&
@@ -176,7 +176,7 @@ class Walk {
     EntryCursor rest = position;
     bool found = false;
     for (EntryData later; !found && rest.next(later); found = same_value(later.key, key)) {
-      searched_ += 1 + later.key.text.size() / 64;
+      searched_ += 1 + later.key.text.size() / key_bytes_per_visit;
     }
     // Any number of records may lie inside and between the entries, so each byte counts.
     if (found) searched_ += distance(position.wire_position(), rest.wire_position());
@@ -185,6 +185,7 @@ class Walk {
 
   /// The budgets start as if the input had this many bytes more, so that no small one is refused.
   static constexpr std::uint64_t free_bytes = 1024;
+  static constexpr std::size_t key_bytes_per_visit = 64;
 
   Options options_;
   ForExtensions for_extensions_;

@@ -21,7 +21,7 @@ class ExtensionWalk {
  private:
   explicit ExtensionWalk(Walk& walk) : walk_(walk), listed_(walk.options_.extensions) {}
 
-  /// A bit for each of so many listed extensions, as a walk may not allocate.
+  /// A bit for each of `size` consecutive extensions of the list, as a walk may not allocate.
   class ExtensionSet {
    public:
     static constexpr std::size_t size = 256;
@@ -54,20 +54,19 @@ class ExtensionWalk {
   struct ExtensionPass {
     std::size_t first = 0;
     std::size_t next = 0;
-    ExtensionSet repeats{};
-    ExtensionSet merged{};
+    ExtensionSet repeats{};  ///< Those that come more than once.
+    ExtensionSet merged{};   ///< Those that have been checked as a whole.
     RecordCursor cursor{};
     Record record{};
     const FieldDescriptor* field = nullptr;
     View suspect{};  ///< The sub-message of `record` that must be walked, if any.
     bool is_item = false;
-    bool again = false;
+    bool again = false;  ///< `record` is one of several fragments of a singular sub-message.
 
     WIRESPAN_COLD bool advance() { return cursor.next(record); }
   };
 
-  /// Takes each record alone, but for the fragments of a sub-message. The items of a MessageSet
-  /// cannot be merged in place.
+  /// Checks each record alone, except that the fragments of a singular sub-message are merged.
   WIRESPAN_COLD bool all(const MessageDescriptor& type, View unknown, int depth) {
     walk_.allow_for(unknown);
     for (ExtensionPass pass; pass.next != listed_.size();) {
@@ -78,6 +77,7 @@ class ExtensionWalk {
         if (pass.suspect.data == nullptr ||
             walk_.message(*pass.field->message(), pass.suspect, depth - (pass.is_item ? 2 : 1)))
           continue;
+        // Another item of a MessageSet may have the field, but items cannot be merged in place.
         if (pass.is_item && pass.again && walk_.code_ == ErrorCode::missing_required) {
           walk_.code_ = ErrorCode::too_fragmented;
           walk_.details_.missing_count = 0;

@@ -34,6 +34,8 @@ constexpr std::uint32_t end_tag_of(std::uint32_t start_tag) { return start_tag +
 /// In the first byte of a tag: its wire type, and the mark that says that more bytes follow.
 inline constexpr std::uint32_t type_and_mark = 0x87;
 
+inline constexpr std::uint32_t max_tag = 0xffffffff;
+
 /// Whether this first byte is a whole tag, after which a length comes.
 constexpr bool is_short_tag_with_length(std::uint32_t first_byte) {
   return (first_byte & type_and_mark) == static_cast<std::uint32_t>(WireType::length_delimited);
@@ -102,7 +104,7 @@ struct Record {
 
 /// The value of a tag that was checked before.
 inline std::uint32_t tag_at(const Byte* p, const Byte* end) {
-  return *p < 0x80 ? *p : static_cast<std::uint32_t>(read_short_varint(p, end, 0xffffffff).value);
+  return *p < 0x80 ? *p : static_cast<std::uint32_t>(read_short_varint(p, end, max_tag).value);
 }
 
 /// A varint that failed although it had all the bytes that it may use is too long.
@@ -120,7 +122,7 @@ WIRESPAN_INLINE ErrorCode read_flat_record(const Byte* p, const Byte* end, Recor
     record.tag += (std::uint32_t{p[1]} << 7) - 0x80;
     p += 2;
   } else {
-    const Varint tag = read_short_varint(p, end, 0xffffffff);
+    const Varint tag = read_short_varint(p, end, max_tag);
     record.tag = static_cast<std::uint32_t>(tag.value);
     if (tag.next == nullptr) return cut_or(ErrorCode::invalid_tag, end - p, 5);
     p = tag.next;

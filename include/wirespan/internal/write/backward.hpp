@@ -15,7 +15,7 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// Writes with `write(Output&)` into the free room, and moves the result up to `p`.
+/// Writes with `write(Output&)` into the free room, and moves the result so that it ends at `p`.
 template <class Write>
 Byte* write_before(Byte* p, EncodeState& state, Write write) {
   if (state.failed) return state.floor;
@@ -28,7 +28,7 @@ Byte* write_before(Byte* p, EncodeState& state, Write write) {
   return p - size;
 }
 
-/// Near the buffer's start: a tag and a number, or a tag alone for a group.
+/// For when too little room is left for wide stores: writes a tag and its number, or a group's tag.
 WIRESPAN_NOINLINE inline Byte* write_exactly_before(Byte* p, EncodeState& state, std::uint32_t tag,
                                                     std::uint64_t bits) {
   return write_before(p, state, [&](Output& out) {
@@ -44,8 +44,10 @@ WIRESPAN_NOINLINE inline Byte* write_long_varint_before(Byte* p, std::uint64_t v
     Byte* const first = p - varint_size(value);
     return write_varint(first, value), first;
   }
-  if (value >= 0x4000) return write_wide_varint_before(p, value);
-  store_little(p - 2, static_cast<std::uint16_t>((value & 0x7f) | 0x80 | value >> 7 << 8));
+  constexpr std::uint64_t first_of_three_bytes = 1 << 14;
+  if (value >= first_of_three_bytes) return write_wide_varint_before(p, value);
+  store_little(p - 2,
+               static_cast<std::uint16_t>((value & varint_digit) | varint_mark | value >> 7 << 8));
   return p - 2;
 }
 
@@ -90,6 +92,7 @@ WIRESPAN_NOINLINE inline Byte* move_and_fill_gaps(Byte* to, Range written, Encod
 WIRESPAN_INLINE Byte* move_to_front(Byte* to, Range written, EncodeState& state) {
   if (WIRESPAN_UNLIKELY(state.first_gap != nullptr)) return move_and_fill_gaps(to, written, state);
   const std::size_t size = written.size();
+  // For no bytes `size - 1` wraps round, so one comparison tests both bounds.
   if (!for_size && size - 1 < long_text_size &&
       WIRESPAN_LIKELY(distance(to, written.begin) >= size)) {
     copy_short_text(to, written.begin, size);
@@ -270,7 +273,7 @@ class BackwardWriter {
 
  private:
   /// For the longest varint, and the whole head of a row before it.
-  static constexpr std::size_t room_for_stores = max_varint_size + 8;
+  static constexpr std::size_t room_for_stores = max_varint_size + sizeof(RowHead);
 
   [[nodiscard]] bool is_roomy() const { return address(p_) >= roomy_; }
 

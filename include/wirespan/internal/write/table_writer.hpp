@@ -1,7 +1,8 @@
 // Encoding by tables: one loop that follows a type's rows from its last field to its first. With a
 // `BackwardWriter` it writes, and with a `SizeCounter` it measures.
 //
-// A row whose telltale is zero costs one masked load. `Members` says how a struct holds its values:
+// A row's *telltale* is the bytes of the struct that are all zero when its member has nothing to
+// write, so an empty member costs one masked load. `Members` says how a struct holds its values:
 // `LazyMembers` is here, and owning/tables/write.hpp has that of a `Mutable`.
 #pragma once
 
@@ -75,7 +76,7 @@ class TableWriter {
       const Byte* at = object + row->offset;
       if (row->head.put == Put::oneof) {
         const std::uint32_t nth = Members::active(at) - row->members.first;
-        if (nth >= row->head.tag_size) continue;
+        if (nth >= row->head.tag_size) continue;  // Which for a oneof counts its members.
         row += row->members.rows_ahead + nth;
         at = Members::active_value(at);
       }
@@ -92,6 +93,7 @@ class TableWriter {
         out.move_to(many(table, *row, at, out.position(), state, depth));
       }
     }
+    // The rows after `rows_end` only test the required fields.
     for (; WIRESPAN_UNLIKELY(next->head.put == Put::required); ++next)
       state.lacks_required |= !Members::is_visited(*next, object);
     return out.position();
@@ -113,7 +115,8 @@ class TableWriter {
     return message(table, padded, start, state, depth);
   }
 
-  /// A list, a map or the unknown fields. Their loops have registers of their own in here.
+  /// A list, a map or the unknown fields. Each goes through a function that is not inlined, so that
+  /// its loop has registers of its own.
   WIRESPAN_INLINE static Position many(const Table& table, const typename Members::Field& row,
                                        const Byte* at, Position start, EncodeState& state,
                                        int depth) {

@@ -59,7 +59,7 @@ struct MapKey {
 
 /// The key in an entry's payload: the last that it has, or the default.
 WIRESPAN_NOINLINE inline MapKey search_key(Range entry, const KeyFormat& format) {
-  const std::uint32_t key_tag = with_wire_type(1 << 3, format.wire_type);
+  const std::uint32_t key_tag = make_tag(1, format.wire_type);
   Range found{};
   for (Record record{}; read_record(entry.begin, entry.end, record); entry.begin = record.end) {
     if (record.tag == key_tag) found = record.payload;
@@ -121,7 +121,7 @@ inline constexpr std::size_t keys_per_word = 4;
 /// Up to this many keys in any order, nothing is taken from the heap.
 inline constexpr std::size_t most_keys_on_stack = 4096;
 
-/// Whether two keys have one of these hashes.
+/// Whether any one of these hashes belongs to two entries.
 WIRESPAN_NOINLINE inline bool is_any_shared(View map, const KeyFormat& format,
                                             std::span<const std::uint64_t> hashes) {
   std::uint64_t met = 0;  // A bit for each of them.
@@ -146,6 +146,7 @@ WIRESPAN_NOINLINE KeyVerdict filter_keys(View map, const KeyFormat& format) {
   const bool whole = for_each_key(map, format, [&](const MapKey& key) WIRESPAN_INLINE_LAMBDA {
     if (++count > Words * keys_per_word) return false;
     const std::uint64_t hash = key.hash();
+    // Separate high bits of the hash choose the word, and three bits in it.
     const auto probe = [hash](int shift) { return std::uint64_t{1} << (hash >> shift & 63); };
     const std::uint64_t bits = probe(58) | probe(52) | probe(46);
     std::uint64_t& word = filter[(hash >> 36) % Words];
@@ -180,9 +181,8 @@ WIRESPAN_NOINLINE inline bool are_many_distinct(View map, const KeyFormat& forma
          filter_keys<most_keys_on_stack / keys_per_word>(map, format) == KeyVerdict::distinct;
 }
 
-/// A hash of a few bytes of a key of 1 to 127, which lies in an entry between its own length and
-/// the tag of the value. Those and the key's tag may be loaded too, as they are alike for equal
-/// keys.
+/// Hashes a few bytes of a key of 1 to 127 bytes in a usual entry. It may also load the two bytes
+/// before the key and the one after it, which are equal for equal keys.
 WIRESPAN_INLINE std::uint64_t sketch_of_key(const Byte* key, std::size_t size) {
   constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
   std::uint64_t bits = 0;
@@ -211,7 +211,7 @@ WIRESPAN_NOINLINE inline bool are_plainly_distinct(const Byte* p, const Byte* en
                           !split_usual_entry(entry, key, value) || key.size() == 0))
       return false;
     const std::uint64_t sketch = sketch_of_key(key.begin, key.size());
-    // Three bits of one word: a rotation of one of a few patterns.
+    // Three bits of one word. The sketch's high bits choose a pattern, its rotation and the word.
     static constexpr std::uint64_t patterns[] = {0x10003,         0x2000005,   0x400000009,
                                                  0x80000000011,   0x80021,     0x20000000041,
                                                  0x1000000000081, 0x4000000201};
@@ -230,6 +230,7 @@ WIRESPAN_INLINE bool may_repeat_keys(View map, const KeyFormat& format) {
   if (map.size <= 1) return false;
   if (WIRESPAN_LIKELY(!for_size && map.is(View::adjacent) && format.type == FieldType::string &&
                       *map.begin() < 0x80)) {
+    // A tag, a length of one byte, and that many bytes.
     const bool is_one_entry = map.size < 0x82 && map.begin()[1] + 2U == map.size;
     if (is_one_entry || WIRESPAN_LIKELY(are_plainly_distinct(map.begin(), map.end()))) return false;
   }

@@ -19,7 +19,7 @@ class SupersededMarks {
     SupersededMarks marks;
     marks.map_ = map;
     marks.format_ = &format;
-    for_each_key(map, format, [&marks](const MapKey&) { return ++marks.count_ != 0; });
+    for_each_key(map, format, [&marks](const MapKey&) { return ++marks.count_, true; });
     if (marks.count_ > most_keys_on_stack) marks.mark_all();
     return marks;
   }
@@ -65,7 +65,7 @@ class SupersededMarks {
     }
   };
 
-  /// Stands before a bit for each entry, which the copies of an iterator share.
+  /// The head of an allocation that the copies of an iterator share. A bit for each entry follows.
   struct SharedBits {
     std::atomic<std::size_t> holders{1};
     Byte* bits() { return reinterpret_cast<Byte*>(this + 1); }
@@ -89,7 +89,8 @@ class SupersededMarks {
   }
 
   void mark_all() {
-    // An entry may have two bytes, so this keeps the items to about four times the map's size.
+    // An item for each 6 bytes of the map keeps them to four times its size. An entry has at least
+    // two bytes, so three rounds are enough. Each takes a multiple of 8, for whole bytes of bits.
     const std::size_t limit = map_.is_wire() ? map_.size / 48 * 8 + 8 : count_;
     const std::size_t window = (std::min)(limit, std::size_t{count_});
     const std::size_t bytes = count_ / 8 + 1;

@@ -128,7 +128,7 @@ class BasicOneofValue {
   }
 
  private:
-  enum Kind : std::uint8_t { plain, text, message };
+  enum Kind : std::uint8_t { plain, text, message };  // A plain room has nothing to destroy.
 
   struct Boxed {
     void* object;
@@ -169,7 +169,7 @@ class BasicOneofValue {
     take(value);
   }
 
-  /// Requires that this holds nothing. Leaves `other` so, as the two rooms stay together.
+  /// Requires that this is empty, and leaves `other` empty. The displaced value moves too.
   void take(BasicOneofValue& other) {
     active_ = other.active_;
     if (other.number_ != 0 && other.kind() == plain) room().bits = other.room().bits;
@@ -184,7 +184,7 @@ class BasicOneofValue {
     }
   }
 
-  // The number stands first: see `OwningTable::holders`.
+  // The first word is zero when nothing is on the heap: see `OwningTable::holders`.
   std::uint32_t number_ = 0;
   Kind kinds_[2] = {};
   bool active_ = false;
@@ -217,14 +217,14 @@ class OneofMember {
   alignas(OneofValue) std::byte bytes_[sizeof(OneofValue)];
 };
 
-// Any name of a parameter may be that of a field.
+// The user's fields are inherited here, and any parameter may shadow one.
 #if defined(__GNUC__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
-/// Makes a value of `Members`, an aggregate around the union, which cannot be both that and
-/// copyable. It adds no name but its own, as any would hide a field's.
+/// `Members` must be an aggregate around the union, so it cannot define copying: this class adds
+/// that. It adds no name but its own, as any would hide a field's.
 template <class Members>
 class OwningOneof : public Members {
  public:

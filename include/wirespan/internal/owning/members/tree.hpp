@@ -48,7 +48,7 @@ class Tree {
   };
 
   /// Makes sure of memory for one node. If it must allocate, that is for `expected()` of them, and
-  /// for at least a quarter of those that there are.
+  /// for a quarter of those that there are, but for no more than fit in about 1,000 bytes.
   template <class Count>
   WIRESPAN_INLINE void make_room(std::size_t entry_size, Count expected) {
     if (spare_ == nullptr) add_block(sizeof(TreeNode) + (entry_size + 7) / 8 * 8, expected());

@@ -6,7 +6,7 @@
 
 namespace wirespan::inline WIRESPAN_ABI::detail {
 
-/// Copies between parts that are not related. The target keeps the memory that it can reuse.
+/// Copies where neither side contains the other. The target keeps the memory that it can reuse.
 template <class Once>
 struct Copier {
   using Code = ByTable<Once>;
@@ -74,6 +74,7 @@ void ByTable<Once>::swap(const OwningTable& table, void* a, void* b) {
     const OwnedMember& member = table.members[index];
     const std::size_t number = value_size(member.field->type);
     if (member.holder == Holding::number) swap_bytes(member.offset, number);
+    // A flag of presence lies directly behind its value.
     if (member.holder == Holding::optional_number) swap_bytes(member.offset, number + sizeof(bool));
     if (member.holder == Holding::optional_text)
       swap_bytes(member.offset + sizeof(std::string), sizeof(bool));
@@ -89,14 +90,14 @@ void ByTable<Once>::swap(const OwningTable& table, void* a, void* b) {
       case Holding::strings: part<Strings>(x).swap(part<Strings>(y)); break;
       case Holding::list: std::swap(part<ListStorage>(x), part<ListStorage>(y)); break;
       case Holding::map: std::swap(part<Tree>(x), part<Tree>(y)); break;
-      default: swap_bytes(member.offset, sizeof(void*));
+      default: swap_bytes(member.offset, sizeof(void*));  // A child is one pointer.
     }
   }
   part<UnknownRecords>(a, table.unknown_fields).swap(part<UnknownRecords>(b, table.unknown_fields));
 }
 
-/// Whether `target` lies in the struct, or in one below it. It looks only where a struct of this
-/// type or a member that holds one can be: a path to those leads only through recursive types.
+/// Whether `target` lies in the struct, or in one below it. It descends only through oneofs and
+/// recursive types, as nothing else can lead back to the same type.
 template <class Once>
 bool ByTable<Once>::holds(const OwningTable& table, const void* object, const void* target) {
   if (address(target) - address(object) < table.size) return true;
@@ -114,7 +115,8 @@ bool ByTable<Once>::holds(const OwningTable& table, const void* object, const vo
   return false;
 }
 
-/// Whether any of the bytes lie in memory that the struct has or owns.
+/// Whether any of the bytes lie in memory that the struct has or owns. It may wrongly say true, for
+/// a oneof with a displaced value.
 template <class Once>
 bool ByTable<Once>::holds_bytes(const OwningTable& table, const void* object, Range bytes) {
   const auto meets = [bytes](const void* first, std::size_t size) {

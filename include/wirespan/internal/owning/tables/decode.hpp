@@ -61,7 +61,7 @@ class TableDecoder {
     }
   };
 
-  /// `stale` has a count for each field, or is null if none of them has a stale value.
+  /// `stale` counts, for each field, the old values that are not yet reused. It may be null.
   WIRESPAN_NOINLINE static const Byte* fields(const OwningTable& table, void* object, Range bytes,
                                               ReadState& state, int depth, std::size_t* stale) {
     const MessageDescriptor& type = *table.type;
@@ -72,7 +72,7 @@ class TableDecoder {
     std::uint32_t tag = 0;
     for (const Byte* value; has_two(p, end) && (value = read_tag(p, end, tag)) != nullptr;) {
       const ScanStep step = step_of(type, number_of(tag));
-      const OwnedMember& member = table.members[step.field];
+      const OwnedMember& member = table.members[step.field];  // Not used for an unknown field.
       void* const at = member_in(object, member);
       const WireType wire_type = wire_type_of(tag);
       if (wire_type == WireType::length_delimited &&
@@ -132,8 +132,8 @@ class TableDecoder {
     store_value(type, slot, {bits_from_wire(type, raw)});
   }
 
-  /// The struct for a sub-message. In a list it is the stale one that is so far from the end, or a
-  /// new one, with room for those of `rest` that follow it directly.
+  /// The struct for a sub-message. In a list, `from_end` picks a stale element, 1 being the last.
+  /// With 0 it appends one, and makes room for those of `rest` that follow it directly.
   WIRESPAN_INLINE static void* open_child(const OwnedMember& member, void* at, std::size_t from_end,
                                           std::uint32_t tag, Range rest) {
     if (member.holder != Holding::list) return Slots<Once>::open(member, at);
@@ -400,6 +400,7 @@ class TableDecoder {
 
   WIRESPAN_NOINLINE static const Byte* overwrite(const OwningTable& table, void* object,
                                                  Range bytes, ReadState& state, int depth) {
+    // One more than there are fields, so that the size is never zero.
     auto* const counts = static_cast<std::size_t*>(
         WIRESPAN_STACK_MEMORY((table.type->fields.size() + 1) * sizeof(std::size_t)));
     const StaleValues stale(table, object, counts);

@@ -12,13 +12,11 @@
 // Invariants:
 //
 // 1. A value has been checked before its handler sees it. A sub-message has not: its own values
-// are,
-//    one by one.
+//    are checked one by one.
 // 2. No level returns an error. The first thing that ends the read is noted in the one `ReadState`,
 //    and every function after that returns false. `outcome_of` then works out the result.
-// 3. Required fields and split sub-messages are only suspected here, by marks, and judged at the
-// end
-//    by the walk.
+// 3. Required fields and split sub-messages are only suspected here, by marks. The walk judges them
+//    at the end.
 //
 // Decoding a small `Mutable` is this same code, with handlers that assign: see
 // owning/assigners.hpp.
@@ -56,8 +54,8 @@ using ReaderFor = std::conditional_t<TakesBareReaders<OnValue>, BareReader<M>, R
 ///   OnCase     hears which member of a oneof has come, before that member's value.
 ///   OnUnknown  gets a value that the field's closed enum does not declare.
 ///
-/// `Unread` says whether a sub-message that has no handler is checked by typed code or by tables:
-/// see `below` in validator.hpp.
+/// `Unread` is passed to `ValidatingSink`, where it chooses typed code or tables for a sub-message
+/// that has no handler: see `below` in validator.hpp.
 template <class OnValue, class OnCase, class OnUnknown, int Unread>
 struct HandingSink : MarkingSink {
   static constexpr Varints varints =
@@ -260,6 +258,7 @@ class Handing {
         HandingSink<std::remove_const_t<decltype(on_value)>, std::remove_const_t<decltype(on_case)>,
                     std::remove_const_t<decltype(on_unknown)>, below<M, 0>>;
     if constexpr (I < size) {
+      // The inner braces make the `MarkingSink`, with this field's bit in its word of marks.
       return Sink{{{}, state_, depth_, marks_.words[I / 64], seen_bit(I)},
                   on_value,
                   on_case,

@@ -58,11 +58,10 @@ WIRESPAN_NOINLINE inline Range next_value_fragment(Range rest) {
 
 /// Where a sub-message lies. It has one of three forms:
 ///
-/// | Form                       | `bytes`                          | `form` |
-/// |----------------------------|----------------------------------|-----------------------------------------|
-/// | plain                      | its payload                      | 0 | | a group, not yet read |
-/// from its payload to the parent's end | its end tag                         | | a map's value in
-/// fragments | the first fragment               | the size of the entry's rest, shifted   |
+/// - Plain: `bytes` is its payload, and `form` is 0.
+/// - A group that is not yet read: `bytes` runs to the parent's end, and `form` is its end tag.
+/// - A map's value in fragments: `bytes` is the first of them, and the high half of `form` counts
+///   the bytes of the entry after it.
 struct Extent {
   Range bytes;
   /// One word for both of the rare forms, as every sub-message has to store and test it.
@@ -138,13 +137,14 @@ struct Occurrence {
     return state.status == ReadState::reading;
   }
 
-  /// Finds a group's end, checking only the bounds in it.
+  /// Finds a group's end, checking only the bounds in it. `skip_group` counts the group as a level.
   WIRESPAN_INLINE bool find_end() {
     return end_group_at(
         skip_group(with_wire_type(extent.end_tag(), WireType::group), extent.bytes, depth + 1));
   }
 
  private:
+  /// Returns the sub-message's end. It takes a copy, so that the caller's can stay in registers.
   WIRESPAN_NOINLINE static const Byte* finish_slowly(Occurrence copy, QuickValidate validate) {
     if (copy.state.skips) {
       copy.find_end();
@@ -172,7 +172,8 @@ WIRESPAN_NOINLINE inline bool fill_level(MutableInstance out, Extent whole,
 struct Other {
   enum Kind : std::uint8_t { bad, unknown, respelled, item };
   Kind kind;
-  /// For an item of a MessageSet: the record that it stands for, with the item's end.
+  /// For an item of a MessageSet: the record that it stands for, with the item's end. For a
+  /// respelled tag: that tag, and a payload from the value to the parent's end.
   Record record;
 };
 
