@@ -187,6 +187,7 @@ struct EnumNumbers {
 template <NamedEnum E>
 inline constexpr NumberIndex number_index = [] {
   NumberIndex index{are_consecutive(values_of<E>)};
+  // NOLINTNEXTLINE(bugprone-branch-clone): in an instance, both branches may be left out.
   if constexpr (requires { Schema<E>::by_number; }) {
     index.hashed = stated_index(Schema<E>::by_number);
   } else if constexpr (!are_consecutive(values_of<E>)) {

@@ -71,8 +71,7 @@ class DeferredAssignment final : public Deferred {
 
  private:
   static UnknownRecords& unknown_of(const OwningTable& table, void* object) {
-    return *static_cast<UnknownRecords*>(
-        static_cast<void*>(static_cast<Byte*>(object) + table.unknown_fields));
+    return *reinterpret_cast<UnknownRecords*>(static_cast<Byte*>(object) + table.unknown_fields);
   }
 
   void finish() noexcept override { Code::swap(table_, target_, value_.get()); }

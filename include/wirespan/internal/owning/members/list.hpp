@@ -37,7 +37,7 @@ struct ListStorage {
     const bool fits = count < most / (element_size + 2 * sizeof(void*));
     void** const block = static_cast<void**>(
         ::operator new(fits ? pointers + (count - capacity) * element_size : most));
-    block[0] = places;
+    block[0] = static_cast<void*>(places);
     std::copy_n(places, capacity, block + 1);
     places = block + 1;
     for (Byte* next = reinterpret_cast<Byte*>(block) + pointers; capacity != count;
@@ -54,7 +54,7 @@ struct ListStorage {
     while (places != nullptr) {
       void** const block = places - 1;
       places = static_cast<void**>(block[0]);
-      ::operator delete(block);
+      ::operator delete(static_cast<void*>(block));
     }
     capacity = 0;
   }

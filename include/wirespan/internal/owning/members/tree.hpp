@@ -125,7 +125,8 @@ class Tree {
   WIRESPAN_NOINLINE void unlink(TreeNode* node) {
     if (node == last_) last_ = node->neighbour(TreeNode::left);
     --size_;
-    const auto [left, right] = node->children;
+    TreeNode* const left = node->children[TreeNode::left];
+    TreeNode* const right = node->children[TreeNode::right];
     if (left == nullptr || right == nullptr) {
       replace(node, left != nullptr ? left : right);
       return rebalance(node->parent);

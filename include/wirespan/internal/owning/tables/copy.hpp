@@ -179,10 +179,10 @@ void transfer_state(Transfer way, State& target, State& source, auto holds, auto
     ~Spare() { dispose(state); }
   } spare{drop};
   // To take a source that holds the target would make it own itself.
-  const bool is_inside = holds(source, &target);
+  const bool is_inside = holds(source, static_cast<const void*>(&target));
   if (way == Transfer::move && !is_inside) {
     std::swap(spare.state, source);
-  } else if (is_inside || holds(target, &source)) {
+  } else if (is_inside || holds(target, static_cast<const void*>(&source))) {
     copy(spare.state, source);
   } else {
     return copy(target, source);

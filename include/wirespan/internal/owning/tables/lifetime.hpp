@@ -13,8 +13,7 @@ using Strings = std::vector<std::string>;
 /// The object of that type at an offset.
 template <class T>
 WIRESPAN_INLINE T& part(const void* object, std::size_t offset = 0) {
-  return *static_cast<T*>(
-      static_cast<void*>(static_cast<Byte*>(const_cast<void*>(object)) + offset));
+  return *reinterpret_cast<T*>(static_cast<Byte*>(const_cast<void*>(object)) + offset);
 }
 
 WIRESPAN_INLINE Byte* member_in(const void* object, const OwnedMember& member) {
@@ -218,7 +217,8 @@ struct Slots {
   /// Destroys the entries from this node down.
   WIRESPAN_NOINLINE static void destroy_entries(MapKind kind, std::size_t offset, TreeNode* node) {
     while (node != nullptr) {
-      const auto [left, right] = node->children;
+      TreeNode* const left = node->children[TreeNode::left];
+      TreeNode* const right = node->children[TreeNode::right];
       if (right != nullptr) destroy_entries(kind, offset, right);
       if (!is_scalar(kind.key)) std::destroy_at(&part<std::string>(node->entry()));
       if (kind.child != nullptr) {

@@ -17,6 +17,7 @@ struct OwningMembers {
   static constexpr bool may_share = false;
   static constexpr std::size_t text_size = sizeof(std::string);
 
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): tables are static.
   WIRESPAN_INLINE static const Table& layout(const Table& table) { return table; }
   WIRESPAN_INLINE static bool is_visited(const Field& row, const Byte* object) {
     // A row is visited if its telltale is not zero, or if it has none, which its mask of 0 says.
