@@ -67,8 +67,8 @@ def gdb(*commands: str, core: str | None = None) -> str:
          *([core] if core else [])],
         env={**os.environ, "LC_ALL": "C.UTF-8", "DEBUGINFOD_URLS": "",
              "PYTHONDONTWRITEBYTECODE": "1"},
-        stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", check=False,
-        timeout=300).stdout
+        stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace",
+        check=False, timeout=300).stdout
 
 
 def answers(start: list[str], commands: list[str], core: str | None = None) -> list[str]:
