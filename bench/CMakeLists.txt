@@ -116,6 +116,20 @@ if(EXISTS ${generated}/five)
                      struct ${here}/five/wirespan.cpp mutable ${here}/five/mutable.cpp)
 endif()
 
+if(EXISTS ${generated}/nanopb)
+  # bench/run fetches nanopb's own C files only to run this. Linters use the system's headers.
+  file(GLOB_RECURSE nanopb_sources CONFIGURE_DEPENDS
+       ${PROJECT_BINARY_DIR}/nanopb/*.c ${generated}/nanopb/*.c)
+  add_library(nanopb STATIC ${nanopb_sources})
+  target_include_directories(nanopb SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/nanopb ${generated}/nanopb)
+  target_compile_definitions(nanopb PUBLIC PB_BUFFER_ONLY)
+  target_compile_options(nanopb PRIVATE -Os)
+  add_objects(firmware_sides five five/wirespan.cpp firmware/nanopb.cpp)
+  target_compile_options(firmware_sides PRIVATE -Os)
+  target_link_libraries(firmware_sides PRIVATE nanopb)
+  link_program(firmware five firmware_sides five_rows nanopb)
+endif()
+
 if(EXISTS ${generated}/packed)
   add_peers(packed)
   add_program(packed packed packed/cases.cpp packed/protobuf.cpp packed/upb.cpp packed/wirespan.cpp)

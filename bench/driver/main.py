@@ -1,8 +1,8 @@
-"""Measures wirespan beside libprotobuf, upb and protozero.
+"""Measures wirespan beside libprotobuf, upb, protozero and nanopb.
 
 commands:
   five corpus mutable packed tasks memory formats run-time command calls
-  compressed shapes build-cost compile-time
+  compressed shapes build-cost compile-time firmware
                  run these suites (docs/benchmarks.md describes them)
   all            run every suite; the default
   own SCHEMA TYPE FILE...
@@ -27,6 +27,7 @@ import build_cost
 import command
 import compile_time
 import fetch
+import firmware
 import measure
 import report
 import setting
@@ -90,7 +91,9 @@ def choose_suites(options: argparse.Namespace) -> list[Suite]:
     for name in names:
         if name not in suites.NAMES:
             raise Failure(f"{name} is not a suite; see --help")
-        if name not in available:
+        if name == "firmware" and name not in available:
+            print("Skipped firmware: Debian's nanopb is not installed")
+        elif name not in available:
             print(f"Skipped {name}: WIRESPAN_CORPUS names no folder with its files")
         elif name == "corpus" and len(available[name].schemas) == 1:
             print(f"Without Google's messages: no {suites.GOOGLE_FOLDER} "
@@ -103,6 +106,7 @@ def run_suite(tools: Toolchain, suite: Suite, schemas: dict[str, Schema],
     filters = [options.row, options.input, options.side]
     partial = "-filtered" if any(filters) else ""
     filters[0] = f"^(?={suite.rows}).*(?:{options.row})"
+    filters[2] = f"^(?={suite.sides}).*(?:{options.side})"
     results = measure.Results(suite.name, setting.describe(tools))
     if suite.name == "build-cost":
         results.figures = build_cost.figures(
@@ -129,6 +133,8 @@ def run_suite(tools: Toolchain, suite: Suite, schemas: dict[str, Schema],
         if not any(each.side == "wirespan" for each in results.timings):
             print(f"The filters leave no case of wirespan in {suite.name}")
             return
+        if suite.name == "firmware":
+            results = firmware.summarise(tools, results)
     # `report` must never take part of a suite for the whole.
     path = tools.build / f"results/{suite.name}{partial}.json"
     results.save(path)
@@ -156,6 +162,10 @@ def main() -> None:
     plugin = tools.plugin()
     sets = {each.name: each for suite in chosen for each in suite.schemas}
     schemas = {name: generate(tools, plugin, sets[name]) for name in sets}
+    if any(suite.name == "firmware" for suite in chosen):
+        firmware.generate(tools)
+        if options.words != ["configure"]:
+            firmware.fetch_library(tools)
     tools.configure()
     if unmet := setting.unmet_pins(tools):
         print(f"The manual's figures are for other versions: {' '.join(unmet)}")

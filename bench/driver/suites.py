@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+import shutil
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -52,6 +53,7 @@ class Suite:
     programs: list[Program]
     repetitions: int = 7
     rows: str = ""  # matches the start of each, where programs have others too
+    sides: str = ""  # likewise
 
 
 @dataclass
@@ -84,6 +86,11 @@ def mutable(choice: Choice) -> Suite:
     """`with_corpus` adds the real files."""
     return Suite("mutable", five(choice).schemas,
                  choice.programs("five", OWNING_PARTS, []), rows="mutable")
+
+
+def firmware(choice: Choice) -> Suite:
+    return Suite("firmware", five(choice).schemas, [Program("firmware")],
+                 rows="read|accessors|build", sides="wirespan|nanopb")
 
 
 def packed() -> Suite:
@@ -178,13 +185,15 @@ def with_corpus(folder: Path, owning: Suite, choice: Choice) -> list[Suite]:
 
 NAMES = ["five", "corpus", "mutable", "packed", "tasks", "memory", "formats",
          "run-time", "command", "calls", "compressed", "shapes", "build-cost",
-         "compile-time"]
+         "compile-time", "firmware"]
 
 
 def available(choice: Choice) -> dict[str, Suite]:
     """The suites that can run here, with the programs that are chosen."""
     owning = mutable(choice)
     suites = [five(choice), owning, packed(), shapes(), compile_time()]
+    if shutil.which("protoc-gen-nanopb"):
+        suites.append(firmware(choice))
     if folder := os.environ.get("WIRESPAN_CORPUS"):
         suites += with_corpus(Path(folder).resolve(), owning, choice)
     return {suite.name: suite for suite in suites}

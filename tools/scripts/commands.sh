@@ -163,7 +163,8 @@ dev_conformance() {
 }
 
 dev_bench() {
-  need_suite clang-19 libbenchmark-dev libprotozero-dev valgrind git zstd
+  need_suite clang-19 libbenchmark-dev libprotozero-dev valgrind git zstd nanopb libnanopb-dev \
+    gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib qemu-user
   local pins
   mapfile -t pins <"$root/bench/conda-packages.txt"
   from_conda "${pins[@]}" ||
@@ -197,7 +198,7 @@ dev_setup() {
   command -v npm >/dev/null || need npm
   need_conformance_runner &
   need_suite "${sanitizer_packages[@]}" git meson g++-aarch64-linux-gnu qemu-user clang-format-19 \
-    clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev libprotozero-dev
+    clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev libprotozero-dev nanopb libnanopb-dev
   wait $!
 }
 

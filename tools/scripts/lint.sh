@@ -48,7 +48,7 @@ lint_tidy() {
 # The benchmark passes clang-tidy. In `tools/dev all`, its smallest suite also builds and agrees on
 # the checksums.
 lint_bench() {
-  need clang-19 clang-tidy-19 libbenchmark-dev libprotozero-dev
+  need clang-19 clang-tidy-19 libbenchmark-dev libprotozero-dev nanopb libnanopb-dev
   build_plugin
   export WIRESPAN_PLUGIN=$PWD/build/test/tools/plugin/protoc-gen-wirespan
   [[ ${WIRESPAN_ALL:-} != 1 ]] || bench/run five --debian --seconds 0.001 --repetitions 1 >/dev/null
