@@ -126,6 +126,8 @@ TEST_CASE("from libprotobuf: what a kept pointer follows") {
   std::swap(b.r_leaf[0], b.r_leaf[1]);
   CHECK(element == &b.r_leaf.front());
   CHECK(element->a() == 4);
+  b.r_leaf.swap_elements(0, 1);
+  CHECK(element == &b.r_leaf[1]);
 }
 
 TEST_CASE("from libprotobuf: parsing, merging and serialising") {

@@ -75,7 +75,6 @@ void retire_disabled_backends(Config* config) {
   for (const Backend& backend : config->backends) {
     if (backend.disabled()) config->retired.push_back(backend);
   }
-  // `std::swap` would change what the kept pointers point to.
   erase_if(config->backends, [](const Backend& backend) { return backend.disabled(); });
 }
 
@@ -134,13 +133,12 @@ void order_routes(Config* config, BackendsByName* backends) {
   auto& routes = config->routes;
   if (config->fallback.has_value()) routes.push_back(std::exchange(config->fallback, {})());
   if (routes.empty()) return;
+  Route* first_written = &routes[0];
   std::size_t top = 0;
   for (std::size_t i = 1; i < routes.size(); ++i) {
     if (routes[i].priority() > routes[top].priority()) top = i;
   }
-  std::swap(routes[0], routes[top]);
-  // A pointer would not follow its route through the swap, so it is taken afterwards.
-  Route* first_written = &routes[top];
+  routes.swap_elements(0, top);
   first_written->priority = first_written->priority() + 100;
   for (Route& route : routes) upgrade_route(&route, config, backends);
   if (routes.back().prefix().empty()) {

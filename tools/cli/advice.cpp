@@ -25,7 +25,7 @@ std::string Adviser::for_file(std::string_view file, bool is_as_stored) const {
   for (const auto& [name, armor] : armors) {
     const std::optional<std::string> bytes = unarmored(file, armor);
     if (!bytes || bytes->empty()) continue;
-    const std::string option = " --armor " + std::string(name);
+    std::string option = " --armor " + std::string(name);
     if (reads(*bytes, options_.prefix)) return option;
     if (const std::string more = for_bytes(*bytes); !more.empty()) return option + more;
   }

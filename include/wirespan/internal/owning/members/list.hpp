@@ -266,6 +266,11 @@ class MutableRepeated {
   void assign(std::initializer_list<T> elements) { *this = MutableRepeated(elements); }
 
   void swap(MutableRepeated& other) noexcept { std::swap(*this, other); }
+  /// Exchanges the places of two elements in the list. References follow their elements.
+  void swap_elements(std::size_t a, std::size_t b) {
+    WIRESPAN_ASSERT(a < size() && b < size(), "swap_elements past the end of a list");
+    std::swap(value_.places[a], value_.places[b]);
+  }
 
   friend bool operator==(const MutableRepeated& a, const MutableRepeated& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end());

@@ -154,7 +154,7 @@ struct TableKeeper {
       } else if (member.holder == Holding::strings) {
         part<Strings>(at).emplace_back(element.text);
       } else {
-        Byte number[sizeof element.text];  // Room for all that a compiler sees `store_value` write.
+        Byte number[sizeof(View)];  // Room for all that a compiler sees `store_value` write.
         store_value(type, number, element);
         Slots<Once>::append(member, at, number, 1);
       }
