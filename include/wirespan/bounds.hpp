@@ -42,28 +42,28 @@ namespace detail {
 
 // A compiler prints the field as the argument of each of these, just before the message.
 template <auto Field>
-consteval std::uint64_t needs_length() {
+constexpr std::uint64_t needs_length() {
   static_assert(
       sizeof(Field) == 0,
       "wirespan: this field has no bound. Give max_encoded_size a MaxLength<field, bytes>");
   return 0;
 }
 template <auto Field>
-consteval std::uint64_t needs_key_length() {
+constexpr std::uint64_t needs_key_length() {
   static_assert(sizeof(Field) == 0,
                 "wirespan: the keys of this map have no bound. Give max_encoded_size a "
                 "MaxKeyLength<field, bytes>");
   return 0;
 }
 template <auto Field>
-consteval std::uint64_t needs_count() {
+constexpr std::uint64_t needs_count() {
   static_assert(
       sizeof(Field) == 0,
       "wirespan: this field has no bound. Give max_encoded_size a MaxCount<field, elements>");
   return 0;
 }
 template <auto Field>
-consteval std::uint64_t needs_no_cycle() {
+constexpr std::uint64_t needs_no_cycle() {
   static_assert(sizeof(Field) == 0,
                 "wirespan: this field has no bound, as its type can hold itself. If it is not "
                 "used, give max_encoded_size a MaxCount<field, 0>");
@@ -71,7 +71,7 @@ consteval std::uint64_t needs_no_cycle() {
 }
 
 template <class Row>
-consteval auto selector_of() {
+constexpr auto selector_of() {
   if constexpr (Row::Facts::shape == Shape::oneof) {
     return Row::Facts::Traits::choice;
   } else {
@@ -101,7 +101,7 @@ class LargestSize<M, Bounds<Bound<What, Selector, Limit>...>, Outer...> {
  public:
   /// The sum of the fields, with only the largest member of each oneof.
   template <class... Rows>
-  static consteval std::uint64_t of(Table<Rows...> /*table*/) {
+  static constexpr std::uint64_t of(Table<Rows...> /*table*/) {
     constexpr std::size_t count = sizeof...(Rows);
     const std::array<std::uint64_t, count> sizes{of_field<Rows>()...};
     const std::array<std::size_t, count> members{row_index<M, Rows::pointer>()...};
@@ -123,7 +123,7 @@ class LargestSize<M, Bounds<Bound<What, Selector, Limit>...>, Outer...> {
       (std::max)({std::size_t{0}, (What == Wanted && selects<Row, Selector> ? Limit : 0)...}));
 
   template <class Row, Bounded Wanted>
-  static consteval std::uint64_t required() {
+  static constexpr std::uint64_t required() {
     if constexpr (has<Row, Wanted>) {
       return limit<Row, Wanted>;
     } else if constexpr (Wanted == Bounded::count) {
@@ -137,7 +137,7 @@ class LargestSize<M, Bounds<Bound<What, Selector, Limit>...>, Outer...> {
 
   /// One value without its tag. For a group, its fields.
   template <class Row, class Code, Bounded Length = Bounded::length>
-  static consteval std::uint64_t of_value() {
+  static constexpr std::uint64_t of_value() {
     using Value = typename Code::Value;
     if constexpr (is_scalar(Code::type)) {
       return longest_number(Code::type, Code::wire_type);
@@ -153,7 +153,7 @@ class LargestSize<M, Bounds<Bound<What, Selector, Limit>...>, Outer...> {
   }
 
   template <class Row>
-  static consteval std::uint64_t of_field() {
+  static constexpr std::uint64_t of_field() {
     using Facts = typename Row::Facts;
     constexpr std::uint64_t tags =
         tag_size<Facts::tag> * (wire_type_of(Facts::tag) == WireType::group ? 2 : 1);
@@ -176,7 +176,7 @@ class LargestSize<M, Bounds<Bound<What, Selector, Limit>...>, Outer...> {
 };
 
 template <class M, class AllBounds>
-consteval std::size_t largest_encoding() {
+constexpr std::size_t largest_encoding() {
   constexpr std::uint64_t size = LargestSize<M, AllBounds>::of(typename Schema<M>::Fields{});
   static_assert(size <= max_message_size, "wirespan: these bounds allow a message of over 2 GiB");
   return static_cast<std::size_t>(size);

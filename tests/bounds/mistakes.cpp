@@ -14,9 +14,18 @@ constexpr auto text = wirespan::max_encoded_size<pb::StringValue>;
 
 // says: Give max_encoded_size a MaxCount<field, elements>
 // says: ListValue::values
-// says: as its type can hold itself
-// says: Give max_encoded_size a MaxKeyLength<field, bytes>
 constexpr auto list = wirespan::max_encoded_size<pb::ListValue>;
+
+// says: Give max_encoded_size a MaxKeyLength<field, bytes>
+constexpr auto map =
+    wirespan::max_encoded_size<pb::Struct,
+                               wirespan::Bounds<wirespan::MaxCount<&pb::Struct::fields, 1>>>;
+
+// says: as its type can hold itself
+using OneList = wirespan::Bounds<wirespan::MaxCount<&pb::ListValue::values, 1>,
+                                 wirespan::MaxLength<pb::Value::Kind::Case::string_value, 1>,
+                                 wirespan::MaxCount<&pb::Struct::fields, 0>>;
+constexpr auto cycle = wirespan::max_encoded_size<pb::ListValue, OneList>;
 
 // says: these bounds allow a message of over 2 GiB
 constexpr auto huge = wirespan::max_encoded_size<

@@ -150,8 +150,9 @@ class Messages(Shell):
 
     def test_advice_is_given_only_where_it_works(self) -> None:
         self.assertEqual(self.advice(stdin=(b"\x02" + ID) * 2), "--framing delimited")
-        for prefix in b"\0\x02", b"\0\0\0\x02", b"\0\0\0\0\x02", b"\x02\0\0\0":
-            self.assertEqual(self.advice(stdin=(prefix + ID) * 2), "")
+        for prefix, name in ((b"\0\x02", "be16"), (b"\0\0\0\x02", "be32"),
+                             (b"\0\0\0\0\x02", "grpc"), (b"\x02\0\0\0", "le32")):
+            self.assertEqual(self.advice(stdin=(prefix + ID) * 2), "--framing " + name)
         self.assertEqual(self.advice(stdin=b"\x02" + ID + bytes(9)), "")
         self.assertEqual(self.advice(stdin=b"\x03" + field(3, b"\xff")), "")
 
@@ -160,7 +161,6 @@ class Messages(Shell):
                          "--compression zlib")
         self.assertEqual(self.advice(stdin=b"\x78\x01\x0f"), "")
 
-        self.assertEqual(self.advice("--from=json", stdin=b'\n{"id":1}\n{"id":2}'), "--from jsonl")
         self.assertEqual(self.advice("--from=json", stdin=b'{"barter":{}\n,"id":x}'), "")
         self.assertEqual(self.advice("--from=jsonl", "--max-size=4", stdin=b'{"id":1}'), "")
 

@@ -83,8 +83,8 @@ class Outputs(Shell):
         self.assertEqual(gzip.decompress(self.read("A.GZ")), DATA)
         self.output("print", "-o", "a.zz", stdin=DATA)
         self.assertEqual(zlib.decompress(self.read("a.zz")), b"1: 1\n")
-        for words in (["b.zst"], ["b.xz"], ["b.bz2"], ["b.Z"], ["b.gz", "--to-compression=none"],
-                      ["b.gz", "--to-compression=zlib"]):
+        for words in (["b.lz4"], ["b.xz"], ["b.bz2"], ["b.Z"], ["b.gz", "--to-compression=none"],
+                      ["b.gz", "--to-compression=zlib"], ["b.zst", "--to-compression=gzip"]):
             self.refuses(2, "promises a", *COPY, "-o", *words, stdin=DATA)
             self.assertFalse((self.folder / words[0]).exists())
 

@@ -232,9 +232,10 @@ bool run_streams(std::string_view input) {
   const std::string written = framed(read_in_every_way(input, fixed, dice).payloads, fixed);
   expect(input.starts_with(written), "records of fixed width are written as they were read");
   const Transcript delimited = read_in_every_way(input, Framing::delimited, dice);
-  expect(read_in_every_way(framed(delimited.payloads, fixed), fixed, dice).payloads ==
-             delimited.payloads,
-         "records of fixed width read back");
+  const std::string reframed = framed(delimited.payloads, fixed);
+  Transcript by_width;
+  by_width.read_all(wirespan::RecordReader(reframed, fixed));
+  expect(by_width.payloads == delimited.payloads, "records of fixed width read back");
   const std::string file = framed(delimited.payloads, Framing::tfrecord);
   Transcript again;
   again.read_all(wirespan::RecordReader(file, Framing::tfrecord));

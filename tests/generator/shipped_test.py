@@ -47,7 +47,7 @@ class Corpus(Workspace):
         messages = sorted(set(re.findall(r"using M = (.*);", text)))
         self.assertIn("::onnx::wire::ModelProto", messages)
         # A table is checked when it is first used.
-        code = "template <class M> void use(M m) { wirespan::for_each_field(m, [](auto...) {}); }"
+        code = "template <class M> void use(M m) { wirespan::for_each_field(m, [](auto&&...) {}); }"
         code += "".join(f"\ntemplate void use({name});" for name in messages)
         headers = ["wirespan/wirespan.hpp", *headers_in(self.out), *shipped]
         self.succeeds(self.compile(headers, code))

@@ -19,7 +19,7 @@ LAYERS = ["base", "wire", "schema", "members", "read", "schema.hpp", "shipped",
 LOW_HEADERS = {"schema.hpp": "schema.hpp", "parsing.hpp": "formats", "text.hpp": "formats",
                "options.hpp": "schema", "decode.hpp": "read", "frame.hpp": "read",
                "iostream.hpp": "io", "records.hpp": "io", "pieces.hpp": "io", "wirespan.hpp": "io",
-               "reader.hpp": "read", "peek.hpp": "read",
+               "reader.hpp": "schema.hpp", "peek.hpp": "read",
                "encode.hpp": "write", "operations.hpp": "reflect", "owned.hpp": "reflect"}
 SHIPPED = {"google", "tensorflow", "xla"}
 

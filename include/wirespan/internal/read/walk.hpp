@@ -125,7 +125,8 @@ class Walk {
     return false;
   }
 
-  bool children(Instance parent, const FieldDescriptor& field, int depth) {
+  /// Not inlined, so that its frame is gone from the stack while a list's elements are walked.
+  WIRESPAN_NOINLINE bool children(Instance parent, const FieldDescriptor& field, int depth) {
     if (field.shape == Shape::map) return entries(field, parent.view(field), depth);
     if (field.shape == Shape::repeated) return elements(field, parent.view(field), depth);
     if (!parent.has(field)) return true;

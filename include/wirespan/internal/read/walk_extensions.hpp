@@ -14,7 +14,8 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 class ExtensionWalk {
  public:
   /// A `Walk::ForExtensions`.
-  static bool run(Walk& walk, const MessageDescriptor& type, View unknown, int depth) {
+  WIRESPAN_COLD static bool run(Walk& walk, const MessageDescriptor& type, View unknown,
+                                int depth) {
     return ExtensionWalk(walk).all(type, unknown, depth);
   }
 
@@ -67,7 +68,8 @@ class ExtensionWalk {
   };
 
   /// Checks each record alone, except that the fragments of a singular sub-message are merged.
-  WIRESPAN_COLD bool all(const MessageDescriptor& type, View unknown, int depth) {
+  /// It is inlined, so that a level of the recursion has one frame less.
+  WIRESPAN_INLINE bool all(const MessageDescriptor& type, View unknown, int depth) {
     walk_.allow_for(unknown);
     for (ExtensionPass pass; pass.next != listed_.size();) {
       begin_pass(type, unknown, pass);

@@ -17,7 +17,7 @@ struct Unchecked {
   std::ptrdiff_t levels = 0;
 
   /// In the place of `levels`, for an input past the size limit.
-  static constexpr std::ptrdiff_t too_large = std::numeric_limits<int>::min() / 2;
+  static constexpr std::ptrdiff_t too_large = (std::numeric_limits<int>::min)() / 2;
 
   [[nodiscard]] int depth() const { return static_cast<int>(levels); }
   [[nodiscard]] WIRESPAN_INLINE Unchecked child(View part) const {
