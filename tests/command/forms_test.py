@@ -192,8 +192,9 @@ class Records(Shell):
                          b"# record 1\nid: 1\n")
         self.assertEqual(self.output(*words, "--limit", "0", stdin=LINES), b"")
         name = self.write("a.jsonl", LINES)
-        self.assertEqual(self.output(*convert("jsonl", "jsonl"), "--skip=2", "--limit=2", name, name),
-                         b'{"id":3}\n{"id":1}\n')
+        self.assertEqual(
+            self.output(*convert("jsonl", "jsonl"), "--skip=2", "--limit=2", name, name),
+            b'{"id":3}\n{"id":1}\n')
         self.refuses(2, "both an input and the output", *words, "--limit=1", name, "-o", name)
         self.refuses(2, "takes a count", *words, "--limit=-1")
 
@@ -208,7 +209,8 @@ class Records(Shell):
         file = self.output(*convert("jsonl", "binary"), "--to-framing", "tfrecord", stdin=LINES)
         words = [*TO_LINES, "--framing", "tfrecord", "--skip-corrupt"]
         self.assertEqual(self.output(*words, stdin=file), LINES)
-        for damaged, size in ((file[:20] + b"!" + file[21:], 21), (file[:32] + b"!" + file[33:], 21),
+        for damaged, size in ((file[:20] + b"!" + file[21:], 21),
+                              (file[:32] + b"!" + file[33:], 21),
                               (file[:33] + file[39:], 15)):
             status, output, errors = self.outcome(*words, "-o", "rest", stdin=damaged)
             self.assertEqual((status, self.read("rest")), (1, b'{"id":1}\n{"id":3}\n'))
