@@ -14,6 +14,9 @@ template const Byte* fill_others(const MessageDescriptor&, void*, Range, const B
 template std::uint64_t fill(MutableInstance, View);
 template Error verdict_on(const MessageDescriptor&, Range, Validation&, const DecodeOptions&,
                           Walk::ForExtensions);
+template bool walk_extensions(Walk&, const MessageDescriptor&, View, int);
+template Result<void> validate_as(const MessageDescriptor&, Bytes, const DecodeOptions&);
+template void abort_with(const Error&);
 template Byte* put_by_table<BackwardWriter>(const MessageDescriptor&, const void*, Byte*,
                                             EncodeState&, int);
 template std::uint64_t put_by_table<SizeCounter>(const MessageDescriptor&, const void*,

@@ -15,6 +15,9 @@ extern template const Byte* fill_others(const MessageDescriptor&, void*, Range, 
 extern template std::uint64_t fill(MutableInstance, View);
 extern template Error verdict_on(const MessageDescriptor&, Range, Validation&, const DecodeOptions&,
                                  Walk::ForExtensions);
+extern template bool walk_extensions(Walk&, const MessageDescriptor&, View, int);
+extern template Result<void> validate_as(const MessageDescriptor&, Bytes, const DecodeOptions&);
+extern template void abort_with(const Error&);
 extern template Byte* put_by_table<BackwardWriter>(const MessageDescriptor&, const void*, Byte*,
                                                    EncodeState&, int);
 extern template std::uint64_t put_by_table<SizeCounter>(const MessageDescriptor&, const void*,

@@ -16,7 +16,7 @@ WIRESPAN_INLINE Result<M> decode(Bytes bytes) {
 /// The same with options. It stands apart, as `.extensions` is much code to compile and to link.
 template <Message M>
 WIRESPAN_INLINE Result<M> decode(Bytes bytes, const DecodeOptions& options) {
-  return detail::decode_lazily<M>(bytes, options, &detail::ExtensionWalk::run);
+  return detail::decode_lazily<M>(bytes, options, &detail::walk_extensions<>);
 }
 
 /// The same for a struct that owns its contents: see mutable.hpp. It copies what it keeps, so it

@@ -46,12 +46,13 @@ Result<std::span<std::byte>> encode(const M& message, Buffer&& buffer,
 /// Encodes into a new `std::string`, `std::vector` of bytes, or the like.
 template <detail::GrowableBytes Container, detail::AnyForm M>
 Result<Container> encode_to(const M& message) {
-  return detail::encode_quickly_to<Container>(message, {});
+  return detail::encode_quickly_to<Container>(message, {}, nullptr);
 }
 
 template <detail::GrowableBytes Container, detail::AnyForm M>
 Result<Container> encode_to(const M& message, const EncodeOptions& options) {
-  if (!options.canonical) return detail::encode_quickly_to<Container>(message, options);
+  if (!options.canonical)
+    return detail::encode_quickly_to<Container>(message, options, &detail::walk_extensions<>);
   Container container;
   constexpr auto resize = [](void* target, std::size_t size) -> std::span<detail::Byte> {
     static_cast<Container*>(target)->resize(size);

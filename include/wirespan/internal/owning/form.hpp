@@ -69,7 +69,7 @@ struct Form<T> {
   WIRESPAN_INLINE static Result<void> assign(T& target, Bytes bytes, const DecodeOptions& options,
                                              Contents contents) {
     if (WIRESPAN_UNLIKELY(bytes.size() > max_message_size))
-      return Error(ErrorCode::too_large, {.offset = 0});
+      return validate_as(descriptor_of<T>, bytes, options);  // Which refuses them unread.
     const Range input = range_of(bytes);
     ReadState state(options.extensions, false);
     state.limit = input.end;

@@ -50,7 +50,7 @@ inline Result<void> load_extension(MutableInstance holder, View unknown, Walk::O
     return Error(validation.fault.code, details);
   }
   options.input_size = unknown.size;
-  Walk walk(options, &ExtensionWalk::run);
+  Walk walk(options, &walk_extensions<>);
   if (validation.needs_walk && !walk.fields(holder, depth, unknown)) return walk.error();
   return {};
 }
@@ -155,7 +155,7 @@ class FieldList {
     }
     for (Present& present : extensions_.items()) {
       if (!present.valid || !present.needs_walk) continue;
-      Walk walk({unknown_.size, true, {}}, &ExtensionWalk::run);
+      Walk walk({unknown_.size, true, {}}, &walk_extensions<>);
       if (!walk.fields(present.holder, depth, unknown_)) refuse(present, walk.error().code());
     }
   }

@@ -93,9 +93,10 @@ WIRESPAN_INLINE Result<M> decode_lazily(Bytes bytes, const DecodeOptions& option
 }
 
 /// `validate` for a type that is known only at run time.
-inline Result<void> validate_as(const MessageDescriptor& type, Bytes bytes,
-                                const DecodeOptions& options) {
-  const Error verdict = validate_by_table(type, bytes, options, &ExtensionWalk::run);
+template <class = CompiledOnce>
+WIRESPAN_NOINLINE Result<void> validate_as(const MessageDescriptor& type, Bytes bytes,
+                                           const DecodeOptions& options) {
+  const Error verdict = validate_by_table(type, bytes, options, &walk_extensions<>);
   if (verdict.code() != ErrorCode::ok) return verdict;
   return {};
 }

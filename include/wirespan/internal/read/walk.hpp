@@ -35,7 +35,7 @@ class Walk {
     const Byte* origin = nullptr;  ///< Of the input that errors have offsets in, if any.
   };
 
-  /// Walks the listed extensions among some unknown fields: `ExtensionWalk::run`. Where none can be
+  /// Walks the listed extensions among some unknown fields: `walk_extensions`. Where none can be
   /// listed it is null, and a program then links none of that code.
   using ForExtensions = bool (*)(Walk&, const MessageDescriptor&, View unknown, int depth);
 

@@ -13,15 +13,33 @@ namespace wirespan::inline WIRESPAN_ABI::detail {
 
 class ExtensionWalk {
  public:
-  /// A `Walk::ForExtensions`.
-  WIRESPAN_COLD static bool run(Walk& walk, const MessageDescriptor& type, View unknown,
-                                int depth) {
-    return ExtensionWalk(walk).all(type, unknown, depth);
+  explicit ExtensionWalk(Walk& walk) : walk_(walk), listed_(walk.options_.extensions) {}
+
+  /// Checks each record alone, except that the fragments of a singular sub-message are merged.
+  /// It is inlined, so that a level of the recursion has one frame less.
+  WIRESPAN_INLINE bool run(const MessageDescriptor& type, View unknown, int depth) {
+    walk_.allow_for(unknown);
+    for (ExtensionPass pass; pass.next != listed_.size();) {
+      begin_pass(type, unknown, pass);
+      while (pass.advance()) {
+        if (!find_suspect(type, unknown, depth, pass))
+          return walk_.failed_in(*pass.field, PathStep::no_index, unknown);
+        if (pass.suspect.data == nullptr ||
+            walk_.message(*pass.field->message(), pass.suspect, depth - (pass.is_item ? 2 : 1)))
+          continue;
+        // Another item of a MessageSet may have the field, but items cannot be merged in place.
+        if (pass.is_item && pass.again && walk_.code_ == ErrorCode::missing_required) {
+          walk_.code_ = ErrorCode::too_fragmented;
+          walk_.details_.missing_count = 0;
+        }
+        return walk_.failed_in(*pass.field, index_among(unknown, *pass.field, pass.record),
+                               unknown);
+      }
+    }
+    return true;
   }
 
  private:
-  explicit ExtensionWalk(Walk& walk) : walk_(walk), listed_(walk.options_.extensions) {}
-
   /// A bit for each of `size` consecutive extensions of the list, as a walk may not allocate.
   class ExtensionSet {
    public:
@@ -66,30 +84,6 @@ class ExtensionWalk {
 
     WIRESPAN_COLD bool advance() { return cursor.next(record); }
   };
-
-  /// Checks each record alone, except that the fragments of a singular sub-message are merged.
-  /// It is inlined, so that a level of the recursion has one frame less.
-  WIRESPAN_INLINE bool all(const MessageDescriptor& type, View unknown, int depth) {
-    walk_.allow_for(unknown);
-    for (ExtensionPass pass; pass.next != listed_.size();) {
-      begin_pass(type, unknown, pass);
-      while (pass.advance()) {
-        if (!find_suspect(type, unknown, depth, pass))
-          return walk_.failed_in(*pass.field, PathStep::no_index, unknown);
-        if (pass.suspect.data == nullptr ||
-            walk_.message(*pass.field->message(), pass.suspect, depth - (pass.is_item ? 2 : 1)))
-          continue;
-        // Another item of a MessageSet may have the field, but items cannot be merged in place.
-        if (pass.is_item && pass.again && walk_.code_ == ErrorCode::missing_required) {
-          walk_.code_ = ErrorCode::too_fragmented;
-          walk_.details_.missing_count = 0;
-        }
-        return walk_.failed_in(*pass.field, index_among(unknown, *pass.field, pass.record),
-                               unknown);
-      }
-    }
-    return true;
-  }
 
   /// Notes which extensions come more than once, and the next one present that does not fit a set.
   WIRESPAN_COLD void begin_pass(const MessageDescriptor& type, View unknown,
@@ -149,5 +143,12 @@ class ExtensionWalk {
   Walk& walk_;
   Extensions listed_;
 };
+
+/// A `Walk::ForExtensions`.
+template <class = CompiledOnce>
+WIRESPAN_COLD bool walk_extensions(Walk& walk, const MessageDescriptor& type, View unknown,
+                                   int depth) {
+  return ExtensionWalk(walk).run(type, unknown, depth);
+}
 
 }

@@ -93,7 +93,7 @@ WIRESPAN_NOINLINE inline Result<std::span<std::byte>> encode_by_table(
 template <AnyForm M>
 WIRESPAN_INLINE Result<std::span<std::byte>> encode_quickly(
     const M& message, std::span<Byte> buffer, const EncodeOptions& options,
-    const char* hint = nullptr, Walk::ForExtensions for_extensions = &ExtensionWalk::run) {
+    const char* hint = nullptr, Walk::ForExtensions for_extensions = &walk_extensions<>) {
   if constexpr (for_size && Message<M>) {
     return encode_by_table(instance_of(message), buffer, options, hint, for_extensions,
                            can_lack_required<M>);
@@ -119,7 +119,8 @@ Result<std::size_t> measure_quickly(const M& message, const EncodeOptions& optio
 }
 
 template <GrowableBytes Container, AnyForm M>
-Result<Container> encode_quickly_to(const M& message, const EncodeOptions& options) {
+Result<Container> encode_quickly_to(const M& message, const EncodeOptions& options,
+                                    Walk::ForExtensions for_extensions) {
   Container container;
   // Most messages are small, and for those a first try saves measuring them.
   Byte first_try[1024];
@@ -133,7 +134,8 @@ Result<Container> encode_quickly_to(const M& message, const EncodeOptions& optio
   const Result<std::size_t> size = measure_quickly(message, options);
   if (!size) return size.error();
   container.resize(*size);
-  const auto encoded = encode_quickly(message, writable(container), options);
+  const auto encoded =
+      encode_quickly(message, writable(container), options, nullptr, for_extensions);
   if (!encoded) return encoded.error();
   container.resize(encoded->size());
   return container;

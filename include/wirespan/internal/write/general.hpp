@@ -13,7 +13,7 @@ namespace detail {
 template <class = CompiledOnce>
 WIRESPAN_NOINLINE Result<void> validate_required(
     Instance message, std::uint64_t size, const EncodeOptions& options,
-    Walk::ForExtensions for_extensions = &ExtensionWalk::run) {
+    Walk::ForExtensions for_extensions = &walk_extensions<>) {
   if (options.partial) return {};
   Walk walk({size, false, options.extensions}, for_extensions);
   if (walk.fields(message, depth_ceiling, {})) return {};

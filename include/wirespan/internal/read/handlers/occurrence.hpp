@@ -241,7 +241,7 @@ WIRESPAN_NOINLINE Result<void> outcome_of(const MessageDescriptor& type, Range i
       error = Error(error.code(), details);
     }
   } else if (state.status == ReadState::reading && !state.skips) {
-    error = verdict_on(type, input, state, options, &ExtensionWalk::run);
+    error = verdict_on(type, input, state, options, &walk_extensions<>);
     if (error.code() != ErrorCode::ok && start != 0) error = error.shifted(start);
   }
   if (error.code() != ErrorCode::ok) return error;

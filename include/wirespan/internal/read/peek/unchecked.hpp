@@ -68,7 +68,7 @@ WIRESPAN_NOINLINE inline Result<void> validate_all_levels(const MessageDescripto
   });
   if (!checked || !(validation.needs_walk || message.view.is_split())) return checked;
   Walk walk({message.view.size, options.partial, options.extensions, message.origin},
-            &ExtensionWalk::run);
+            &walk_extensions<>);
   if (!walk.suspect(type, message.view, depth)) return walk.error();
   return {};
 }
