@@ -39,4 +39,4 @@ foreach(count RANGE 1 ${WIRESPAN_RANDOM_SCHEMAS})
   endif()
 endforeach()
 
-add_test(NAME campaign_slice COMMAND campaign 100000 1)
+add_test(NAME campaign_slice COMMAND campaign 300 1)

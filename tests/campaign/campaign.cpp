@@ -1,9 +1,9 @@
 // Usage: campaign INPUTS SEED [FIRST_ROUND]
 //
-// Gives at least that many inputs to wirespan and to libprotobuf, and prints the counts. Each round
-// spells one random message. That and its damaged copies get a glance, and some of them the
-// thorough checks. It fails for a disagreement that the manual does not state, and for a way that
-// was never tried.
+// Compares wirespan with libprotobuf on at least that many inputs in each thorough way, and prints
+// the counts. Each round spells one random message. That and its damaged copies get a glance, and
+// the message and one copy get the thorough checks. It fails for a disagreement that the manual
+// does not state, and for a way that stays short of its inputs.
 #include <iomanip>
 #include <iostream>
 #include <map>
@@ -23,7 +23,7 @@ namespace {
 
 using namespace differential;
 
-constexpr std::size_t most_damaged_copies = 200;
+constexpr std::size_t most_damaged_copies = 12;
 constexpr std::size_t rounds_for_each_loaded_schema = 100;
 constexpr std::uint64_t most_reports = 10;
 
@@ -77,7 +77,7 @@ constexpr Way ways[] = {
 
 class Campaign {
  public:
-  explicit Campaign(std::uint64_t seed) : seed_(seed) {
+  Campaign(std::uint64_t wanted, std::uint64_t seed) : wanted_(wanted), seed_(seed) {
     std::ranges::sort(random_subjects(), {}, &Subject::name);
     for (const Way& way : ways) thorough_[way.name] = 0;
   }
@@ -100,12 +100,17 @@ class Campaign {
       hurt = std::move(copy);
       glance_at({subject, type, hurt, dice});
     }
-    const Way& way = ways[later.below(std::size(ways))];
-    look_closely(way, {subject, type, good, later});
-    if (way.takes_damage) look_closely(way, {subject, type, hurt, later});
+    for (const Way& way : ways) {
+      Dice own(later.bits());  // So that a round can be replayed, whichever ways were done by then.
+      if (thorough_[way.name] >= wanted_) continue;
+      look_closely(way, {subject, type, good, own});
+      if (way.takes_damage) look_closely(way, {subject, type, hurt, own});
+    }
   }
 
-  [[nodiscard]] std::uint64_t inputs() const { return inputs_; }
+  [[nodiscard]] bool is_complete() const {
+    return std::ranges::min(thorough_ | std::views::values) >= wanted_;
+  }
   [[nodiscard]] bool has_seen_enough_failures() const { return failures_ >= most_reports; }
 
   /// Returns whether all was well.
@@ -121,7 +126,7 @@ class Campaign {
     for (const auto& [name, count] : thorough_) row(std::string("thorough: ").append(name), count);
     row("disagreements", failures_);
     if (inputs_ == 0) return false;
-    return failures_ == 0 && std::ranges::count(thorough_ | std::views::values, 0U) == 0;
+    return failures_ == 0 && is_complete();
   }
 
  private:
@@ -172,6 +177,7 @@ class Campaign {
   }
 
   const std::vector<Subject> tangle_ = tangle_subjects();
+  std::uint64_t wanted_;
   std::uint64_t seed_;
   std::uint64_t round_ = 0;
   std::optional<std::uint64_t> failed_round_;
@@ -191,8 +197,11 @@ int main(int count, char** words) {
     return 2;
   }
   const std::uint64_t inputs = std::stoull(words[1]);
-  campaign::Campaign campaign(std::stoull(words[2]));
+  campaign::Campaign campaign(inputs, std::stoull(words[2]));
   std::uint64_t round = count == 4 ? std::stoull(words[3]) : 0;
-  while (campaign.inputs() < inputs && !campaign.has_seen_enough_failures()) campaign.play(round++);
+  // Not every type has every way, but half of the rounds are of types that do.
+  const std::uint64_t last = round + 4 * inputs + 100;
+  while (round != last && !campaign.is_complete() && !campaign.has_seen_enough_failures())
+    campaign.play(round++);
   return campaign.report() ? 0 : 1;
 }

@@ -104,7 +104,7 @@ dev_newest_protobuf() {
 
 # Each compiler gets half of the inputs, and a seed of its own.
 dev_campaign() {
-  local inputs=${1:-100000000} seed=${2:-1} compiler running=() job status=0
+  local inputs=${1:-1000000} seed=${2:-1} compiler running=() job status=0
   [[ $inputs$seed =~ ^[0-9]+$ ]] || fail "usage: tools/dev campaign [INPUTS [SEED]]"
   need clang-19
   need_conda_compiler || fail "conda-forge's libprotobuf is installed by micromamba: put it on PATH"

@@ -12,7 +12,8 @@ class OpenEdit {
   /// What the object is: a sub-message, the span of all elements, or one entry of a map.
   enum class Part : std::uint8_t { message, elements, entry };
 
-  OpenEdit(Arena& arena, const void* field, Part part, void* object)
+  /// Where it is inlined, g++ takes the address that it leaves in the arena for a dangling one.
+  WIRESPAN_NOINLINE OpenEdit(Arena& arena, const void* field, Part part, void* object)
       : arena_(arena),
         outer_(std::exchange(Access::state(arena).innermost_edit, this)),
         field_(field),

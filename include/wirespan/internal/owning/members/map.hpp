@@ -191,7 +191,7 @@ class MutableMap {
 
   template <std::convertible_to<Key> GivenKey, class Value>
   std::pair<iterator, bool> emplace(GivenKey&& key, Value&& value) {
-    return try_emplace(std::forward<GivenKey>(key), std::forward<Value>(value));
+    return try_emplace(static_cast<Key>(std::forward<GivenKey>(key)), std::forward<Value>(value));
   }
   template <class... Arguments>
   std::pair<iterator, bool> emplace(Arguments&&... arguments) {
