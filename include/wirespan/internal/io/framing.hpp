@@ -157,10 +157,9 @@ class FrameScanner {
   }
 
   Varint fixed_length(Range input) {
-    if (framing_ == Framing::grpc && input.size() != 0 && !is_good_flag(GrpcFlag{*input.begin}))
-      return {};
     const std::size_t header = header_size(framing_, 0);
     if (input.size() < header) return want(header);
+    if (framing_ == Framing::grpc && !is_good_flag(GrpcFlag{*input.begin})) return {};
     Varint length{input.begin + header, 0};
     const Byte* const digits = length.next - length_width(framing_);
     for (std::size_t i = 0; i < length_width(framing_); ++i)
