@@ -31,7 +31,8 @@ class Csv(Shell):
         return self.table(*convert("text", "csv"), *words, stdin=ORDER.encode())
 
     def test_a_row_for_each_record(self) -> None:
-        self.assertEqual(dict(zip(*self.of_order())), {
+        header, row = self.of_order()
+        self.assertEqual(dict(zip(header, row)), {
             "id": "-7", "name": 'a,"b"\nc', "trace_id": "'+/8=", "note": "", "card": "",
             "barter": "", "items": '[{"name":"x","price":1.5,"sizes":[1,2]},{"name":""}]',
             "spares": '{"k":{"price":-2}}'})
@@ -89,7 +90,7 @@ class Csv(Shell):
     def test_unknown_fields_do_not_vanish(self) -> None:
         order = b"\x08\x01\x1a\x02\x78\x01"
         words = convert("binary", "csv")
-        for more in [], ["--rows", "items"], ["-f", "items"], ["-f", "items[0]"]:
+        for more in list[str](), ["--rows", "items"], ["-f", "items"], ["-f", "items[0]"]:
             self.refuses(1, "field items.15", *words, *more, stdin=order)
             self.output(*words, *more, "--drop-unknown", stdin=order)
         self.assertEqual(self.table(*words, "-f", "id", stdin=order), [["id"], ["1"]])

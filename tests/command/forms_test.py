@@ -241,7 +241,7 @@ class Schemas(Shell):
     def test_a_descriptor_set_is_shown(self) -> None:
         expected = self.protoc("--decode=google.protobuf.FileDescriptorSet",
                                "google/protobuf/descriptor.proto", stdin=self.read("shop.binpb"))
-        for schema in [], ["--schema", "shop.binpb"]:
+        for schema in list[str](), ["--schema", "shop.binpb"]:
             self.assertEqual(self.output("print", *schema, "-t", "FileDescriptorSet", "shop.binpb"),
                              expected)
 

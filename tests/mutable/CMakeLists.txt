@@ -5,3 +5,7 @@ wirespan_add_test(mutable_test UNITY
 # It replaces operator new, so it stands alone.
 wirespan_add_test(mutable_memory_test SOURCES memory_test.cpp LIBRARIES test_mutable_schemas test_heap)
 wirespan_add_mistakes(mutable_mistakes)
+
+if(sanitized)
+  target_compile_definitions(mutable_test PRIVATE SANITIZED)
+endif()

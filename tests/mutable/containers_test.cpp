@@ -73,7 +73,9 @@ TEST_CASE("a list has the rest of a vector's members") {
   list.clear();
   list.shrink_to_fit();
   CHECK(list.capacity() == 0);
+#if !defined(SANITIZED)  // ASan's `new` aborts where it should throw.
   CHECK_THROWS_AS(list.reserve(~std::size_t{0}), std::bad_alloc);
+#endif
 }
 
 TEST_CASE("a list that is reserved one element at a time doubles") {
