@@ -57,7 +57,7 @@ TEST_CASE("a message and a part of it can be assigned to each other, by any way 
     for (const Way second : ways) {
       const auto part_of = [&](Node& whole) -> Node& { return second(first(whole)); };
       Node original = family('a', 3);
-      const Node part = part_of(original);
+      const Node& part = part_of(original);
 
       Node node = original;
       node = part_of(node);

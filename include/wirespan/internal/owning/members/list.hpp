@@ -254,6 +254,7 @@ class MutableRepeated {
   }
   void resize(std::size_t count, const T& value) {
     if (count <= size()) return truncate(count);
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may hold this list.
     const T model = value;
     value_.make_room(count - size(), sizeof(T));
     while (size() < count) push_back(model);

@@ -202,6 +202,7 @@ class MutableMap {
   iterator emplace_hint(const_iterator /*hint*/, Arguments&&... arguments) {
     return emplace(std::forward<Arguments>(arguments)...).first;
   }
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): for most types its value is moved.
   std::pair<iterator, bool> insert(value_type entry) {
     return try_emplace(entry.first, std::move(entry.second));
   }
