@@ -411,7 +411,7 @@ TEST_CASE("diff of long unordered lists") {
 }
 
 TEST_CASE("the result of diff is no condition, and only a list can be unordered") {
-  STATIC_REQUIRE(!std::is_constructible_v<bool, decltype(wirespan::diff(p3::All{}, p3::All{}))>);
+  static_assert(!std::is_constructible_v<bool, decltype(wirespan::diff(p3::All{}, p3::All{}))>);
   CHECK(report("", "", {.unordered = {"leaf.a"}}) == "only a list can be unordered, in leaf.a");
 }
 

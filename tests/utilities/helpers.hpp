@@ -4,6 +4,7 @@
 #include <tangle2.pb.h>
 
 #include <tangle2.wirespan.hpp>
+#include <wirespan/google/protobuf/any.wirespan.hpp>
 #include <wirespan/text_parser.hpp>
 #include <wirespan/wirespan.hpp>
 
