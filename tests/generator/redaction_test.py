@@ -89,6 +89,15 @@ class Redaction(Workspace):
                    "extend M { optional string b = 2 [(level) = SECRET]; }")
         self.assertEqual(self.redacted(OPTIONS.replace("enum", message + "enum")), ["a", "b"])
 
+    def test_an_option_of_source_retention_counts_in_a_file_and_in_its_importer(self) -> None:
+        schema = (OPTIONS.replace("= 50000;", "= 50000 [retention = RETENTION_SOURCE];") +
+                  "message M { optional string a = 1 [(level) = SECRET]; }")
+        self.assertEqual(self.redacted(schema), ["a"])
+        guard = guard_of(self.folder / "out/a.wirespan.hpp")
+        self.write("b.proto", 'syntax = "proto3"; import "a.proto"; message N { M m = 1; }')
+        out = self.generate("b.proto", protoc=NEWEST_PROTOC)
+        self.assertIn(f"!defined({guard})", (out / "b.wirespan.hpp").read_text("utf-8"))
+
     def test_a_marked_value_does_not_redact_a_field_that_holds_it(self) -> None:
         message = "message M { optional Level a = 1 [default = SECRET]; }"
         self.assertEqual(self.redacted(OPTIONS + message), [])

@@ -42,8 +42,13 @@ Headers generate(const protocol::Request& request) {
   const Options options = parse_options(text_of(request.parameter));
   Pool pool;
   TypeGraph graph;
+  // An import comes with all its options, and a file must have one hash in either role.
+  std::map<std::string_view, proto::File> with_all_options;
+  for (const auto descriptor : request.source_file_descriptors)
+    with_all_options.emplace(std::string_view(descriptor.name), descriptor);
   for (const auto descriptor : request.proto_file) {
-    model::File& file = pool.add(descriptor);
+    const auto whole = with_all_options.find(std::string_view(descriptor.name));
+    model::File& file = pool.add(whole != with_all_options.end() ? whole->second : descriptor);
     choose_names(file, options);
     graph.add(file);
   }

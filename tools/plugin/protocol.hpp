@@ -16,6 +16,8 @@ struct Request {
   Repeated<Bytes> file_to_generate{};
   Bytes parameter{};
   Repeated<proto::File> proto_file{};
+  /// The files to generate again, with the options of source retention that `proto_file` lacks.
+  Repeated<proto::File> source_file_descriptors{};
 };
 
 struct OutputFile {
@@ -41,7 +43,8 @@ struct Schema<plugin::protocol::Request> : detail::proto::Part<plugin::protocol:
   static constexpr std::string_view name = "google.protobuf.compiler.CodeGeneratorRequest";
   using Fields =
       Table<Field<1, "file_to_generate", &M::file_to_generate>,
-            Field<2, "parameter", &M::parameter>, Field<15, "proto_file", &M::proto_file>>;
+            Field<2, "parameter", &M::parameter>, Field<15, "proto_file", &M::proto_file>,
+            Field<17, "source_file_descriptors", &M::source_file_descriptors>>;
 };
 
 template <>
