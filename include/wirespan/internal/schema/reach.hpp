@@ -110,7 +110,8 @@ inline constexpr bool for_speed = types_all;
 #endif
 
 /// The sources of the plugin's option `compiled` say so. They are compiled once, so they can afford
-/// typed code for types of any reach.
+/// typed encoders for types of any reach. Validators that call each other across files would be
+/// slower than the tables.
 #if defined(WIRESPAN_COMPILING_CODECS)
 inline constexpr bool compiles_codecs = true;
 #else
@@ -130,8 +131,7 @@ inline constexpr bool is_small =
 
 template <Job J, class M>
 inline constexpr bool is_typed =
-    for_speed &&
-    (is_small<J, M> || (compiles_codecs && (J == Job::validating || J == Job::writing)));
+    for_speed && (is_small<J, M> || (compiles_codecs && J == Job::writing));
 
 /// Whether the top level of an `M` gets code of its own, beside that for an `M` inside another.
 /// Most of the types that a library compiles are never at the top.
