@@ -41,6 +41,7 @@ bool is_stated_refusal(const std::string& cause) {
   static const std::regex stated(
       // By wirespan.
       R"(^invalid UTF-8|^invalid escape "\\\\[4-7]|has no value "(\\n|[-+ 0-9])|(integer|enum value) but found)"
+      R"(|^a map's key is given twice)"
       // By libprotobuf, which varies its spaces.
       R"(|corrupt +base64|non-number +characters|out +of +range +for +u?int)");
   return std::regex_search(cause, stated);

@@ -107,6 +107,8 @@ TEST_CASE(
   CHECK(outcome(wirespan::from_json<Kinds>(R"({"span":{"seconds":1},"mask":"a_b"})",
                                            {.lenient = true})) ==
         R"(span { seconds: 1 } mask { paths: "a_b" })");
+  CHECK(read(R"({"child":{"i32":1,"pI32":[1]},"child":{"pI32":[2],"pI32":[3]}})") ==
+        "child { i32: 1 p_i32: 2 p_i32: 3 }");
   CHECK(read("{i32: 1,\n 'str': 'x', nope: 2}").ends_with("at line 2, column 14"));
   CHECK(read(R"({"flag":"maybe"})").starts_with("expected"));
   CHECK(read(R"({"mFlag":{"f":""}})").starts_with("expected true or false"));

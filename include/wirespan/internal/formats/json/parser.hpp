@@ -84,8 +84,12 @@ class JsonParser {
     if (value.kind == JsonKind::null && (field.shape >= Shape::repeated || !holds_null(field))) {
       return true;
     }
-    if (!builder_.merges() && was_given(target, first_given))
-      return builder_.given_twice(field, key.place);
+    if (was_given(target, first_given)) {
+      if (!builder_.merges()) return builder_.given_twice(field, key.place);
+    } else if (builder_.options.lenient && !builder_.options.merge) {
+      // As in libprotobuf, a second object for one sub-message replaces the fields that it names.
+      target.owner.clear(field);
+    }
     if (!builder_.validate_oneof(target, key.place)) return false;
     if (builder_.options.lenient && field.shape == Shape::repeated && value.kind != JsonKind::array)
       return note_spelling(target), element(target, value) || source_.failed_in(field);
