@@ -1,5 +1,6 @@
-wirespan_generate(worker_service PROTOS worker_service.proto OPTIONS grpc
-                  SHIPPED tensorflow/core/protobuf/worker.proto)
+set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
+wirespan_generate(worker_service PROTOS ${examples}/worker_service.proto IMPORT_DIRS ${examples}
+  OPTIONS grpc SHIPPED tensorflow/core/protobuf/worker.proto)
 wirespan_add_test(adapters_test
   SOURCES absl_test.cpp grpc_test.cpp
   LIBRARIES test_oracle_tensorflow wirespan::absl worker_service)

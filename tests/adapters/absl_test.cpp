@@ -23,7 +23,6 @@ bool shares(const absl::Cord& cord, const void* data) {
 
 std::string encoded(const Tensor& tensor) { return *wirespan::encode_to<std::string>(tensor); }
 
-// [absl]
 absl::StatusOr<absl::Cord> set_version(const absl::Cord& input, std::int32_t version) {
   const auto tensor = wirespan::decode_cord<tf::TensorProto>(input);
   if (!tensor) return wirespan::to_status(tensor);
@@ -32,7 +31,6 @@ absl::StatusOr<absl::Cord> set_version(const absl::Cord& input, std::int32_t ver
   const Owned output(changed, *tensor);  // Shares tensor_content with the input.
   return wirespan::to_status_or(wirespan::encode_to_cord(output));
 }
-// [/absl]
 
 }
 

@@ -32,7 +32,6 @@ std::shared_ptr<const std::string> take_tensor(std::string_view key) {
 constexpr wirespan::GrpcMethod<tf::RecvTensorRequest, tf::RecvTensorResponse> recv_tensor{
     "/tensorflow.grpc.WorkerService/RecvTensor"};
 
-// [rpc server]
 namespace worker = tensorflow::grpc::wire::WorkerService;
 
 grpc::Status serve_tensor(grpc::ServerContext&, const Owned<tf::RecvTensorRequest>& request,
@@ -55,7 +54,6 @@ std::unique_ptr<grpc::Server> start_server(wirespan::GrpcService& service, int& 
       .RegisterService(&service)
       .BuildAndStart();
 }
-// [/rpc server]
 
 std::shared_ptr<grpc::Channel> connect(int port) {
   grpc::ChannelArguments arguments;
@@ -180,14 +178,12 @@ TEST_CASE("a wirespan client calls a stock server") {
         response.set_send_start_micros(request.step_id());
       });
   const auto& channel = server.channel;
-  // [rpc client]
   tf::RecvTensorRequest request{.step_id = 7, .rendezvous_key = "edge_1"};
 
   grpc::ClientContext context;
   Owned<tf::RecvTensorResponse> response;
   const grpc::Status status =
       wirespan::GrpcStub(channel).call(worker::RecvTensor, context, request, response);
-  // [/rpc client]
   REQUIRE(status.ok());
   CHECK(response->send_start_micros == 7);
   CHECK((response->tensor().tensor_content == "edge_1" + *take_tensor("")));

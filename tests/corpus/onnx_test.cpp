@@ -10,7 +10,6 @@
 
 namespace {
 
-// [onnx]
 using Model = wirespan::Mutable<onnx::wire::ModelProto>;
 
 // Removes the nodes that pass their first input on, such as "Identity", and joins the ends.
@@ -34,7 +33,6 @@ wirespan::Result<std::string> without_op(wirespan::Bytes file, std::string_view 
   model->metadata_props.push_back({.key = "removed", .value = std::string(op)});
   return wirespan::encode_to<std::string>(*model);
 }
-// [/onnx]
 
 /// The plain way, through libprotobuf's reflection: for each node, replace all its uses.
 std::string their_without_op(const std::string& file, std::string_view op) {

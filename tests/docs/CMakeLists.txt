@@ -17,6 +17,7 @@ wirespan_generate(example_order_schema PROTOS ${examples}/order.proto IMPORT_DIR
   OPTIONS mutable)
 wirespan_generate(example_tally_schema PROTOS ${examples}/tally.proto IMPORT_DIRS ${examples}
   OPTIONS mutable grpc)
+wirespan_generate(example_telemetry_schema PROTOS ${examples}/telemetry.proto IMPORT_DIRS ${examples})
 
 # Builds docs/examples/<name>.cpp, and tests that it prints what its last comment says. The program
 # gets the descriptor set of the schema that SET names as its argument.
@@ -44,5 +45,9 @@ add_example(text_and_json LIBRARIES example_order_schema wirespan::json wirespan
 add_example(streams LIBRARIES example_order_schema wirespan::zstd)
 add_example(run_time SET order)
 add_example(utilities LIBRARIES example_order_schema)
+add_example(model_reader)
+add_example(proxy)
+add_example(exporter LIBRARIES example_telemetry_schema wirespan::json)
 add_example(training_data LIBRARIES wirespan::zlib Threads::Threads)
 add_example(tally SET tally LIBRARIES example_tally_schema)
+add_example(tensor_server LIBRARIES worker_service)

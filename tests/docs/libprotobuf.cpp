@@ -11,13 +11,11 @@
 #include "support/catch.hpp"
 #include "support/mutable_cases.hpp"
 
-// [names]
 namespace pb = wirecases::p2::wire;
 using pb::All;
 using wirespan::Mutable;
 using Leaf = Mutable<All::Leaf>;
 using Need = Mutable<pb::Need>;
-// [/names]
 
 namespace {
 
@@ -26,7 +24,6 @@ std::string one_line(const Mutable<All>& m) { return wirespan::to_text(m, {.one_
 }  // namespace
 
 TEST_CASE("from libprotobuf: fields") {
-  // [fields]
   Mutable<All> m;
   m.i32 = 5;                              // set_i32(5)
   m.str = "a" + std::to_string(m.i32());  // set_str(...), i32()
@@ -38,25 +35,21 @@ TEST_CASE("from libprotobuf: fields") {
   m.m_i32[4] = 16;             // (*mutable_m_i32())[4] = 16
   m.m_i32[5] = m.m_i32.at(4);  // m_i32().at(4)
   m.m_i32.erase(4);            // mutable_m_i32()->erase(4)
-  // [/fields]
   CHECK(one_line(m) == R"(i64: 1 str: "a5!" leaf { a: 1 } m_i32 { key: 5 value: 16 })");
 }
 
 TEST_CASE("from libprotobuf: enums") {
   Mutable<All> m;
-  // [enums]
   m.hue = pb::Hue::HUE_RED;                                                    // set_hue(HUE_RED)
   m.i32 = static_cast<int>(m.hue());                                           // set_i32(hue())
   const std::string_view name = wirespan::enum_name(m.hue());                  // Hue_Name(hue())
   if (auto hue = wirespan::enum_from_name<pb::Hue>("HUE_BLUE")) m.hue = *hue;  // Hue_Parse
-  // [/enums]
   CHECK(name == "HUE_RED");
   CHECK(one_line(m) == "i32: 1 hue: HUE_BLUE");
 }
 
 TEST_CASE("from libprotobuf: oneofs") {
   Mutable<All> m;
-  // [oneofs]
   m.pick.o_str = "text";                         // set_o_str("text")
   if (m.pick.which() == All::Pick::Case::o_str)  // pick_case() == kOStr
     m.pick.o_leaf.edit().a = 1;                  // mutable_o_leaf()->set_a(1)
@@ -64,7 +57,6 @@ TEST_CASE("from libprotobuf: oneofs") {
     m.leaf = std::move(m.pick.o_leaf.edit());    // set_allocated_leaf(release_o_leaf())
     m.pick = {};                                 // clear_pick()
   }
-  // [/oneofs]
   CHECK(m.pick.which() == All::Pick::Case::none);
   CHECK(one_line(m) == "leaf { a: 1 }");
 }
@@ -72,7 +64,6 @@ TEST_CASE("from libprotobuf: oneofs") {
 TEST_CASE("from libprotobuf: repeated fields") {
   Mutable<All> m{.leaf = {{.a = 1}}};
   const Mutable<All> other{.r_leaf = {{.a = 4}, {.b = 5}}};
-  // [lists]
   m.r_i32.push_back(7);  // add_r_i32(7)
   m.r_i32[0] = 8;        // set_r_i32(0, 8)
 
@@ -85,13 +76,11 @@ TEST_CASE("from libprotobuf: repeated fields") {
 
   Leaf last = std::move(list.back());  // ReleaseLast(), with the next line
   list.pop_back();                     // RemoveLast()
-  // [/lists]
   CHECK(one_line(m) == "r_i32: 8 r_leaf { a: 2 }");
   CHECK(last.b() == 5);
 }
 
 TEST_CASE("from libprotobuf: ownership") {
-  // [owning]
   Mutable<All> a{.str = "x", .leaf = {{.a = 1}}, .m_str = {{"env", "dev"}}};
   Mutable<All> b = a;        // All b(a), b.CopyFrom(a)
   const bool same = a == b;  // MessageDifferencer::Equals(a, b)
@@ -100,7 +89,6 @@ TEST_CASE("from libprotobuf: ownership") {
   c.leaf = std::exchange(a.leaf, {});  // c.set_allocated_leaf(a.release_leaf())
   std::swap(a, c);                     // a.Swap(&c)
   b = {};                              // b.Clear()
-  // [/owning]
   CHECK(same);
   CHECK(a.leaf().a() == 1);
   CHECK_FALSE(c.leaf.has_value());
@@ -135,7 +123,6 @@ TEST_CASE("from libprotobuf: parsing, merging and serialising") {
   const Need other{.hue = pb::Hue::HUE_RED};
   std::array<std::byte, 16> buffer;
   std::string problem;
-  // [bytes]
   const auto parsed = wirespan::decode<Need>(bytes);  // ParseFromString
   if (!parsed) problem = parsed.error().message();    // "missing required field hue at byte 0"
 
@@ -150,7 +137,6 @@ TEST_CASE("from libprotobuf: parsing, merging and serialising") {
   const auto written = encode(m, buffer).value();          // SerializeToArray(...)
   auto out = wirespan::encode_to<std::string>(m).value();  // SerializeAsString()
   append_to(out, m, {.canonical = true}).value();          // AppendToString, deterministic
-  // [/bytes]
   CHECK(problem == "missing required field hue at byte 0");
   CHECK(missing == std::vector<std::string>{"hue"});
   CHECK(size == 4);
@@ -160,7 +146,6 @@ TEST_CASE("from libprotobuf: parsing, merging and serialising") {
 
 TEST_CASE("from libprotobuf: extensions") {
   Mutable<All> m{.n2047 = 1};
-  // [extensions]
   set_extension(m, pb::x_i32, 9).value();  // SetExtension(x_i32, 9)
   const auto x = get_extension(m, pb::x_i32).value();
   if (x.has_value()) m.i32 = x();           // HasExtension(x_i32), GetExtension(x_i32)
@@ -172,7 +157,6 @@ TEST_CASE("from libprotobuf: extensions") {
 
   constexpr wirespan::Extensions known = wirespan::extensions<pb::x_i32, pb::x_packed>;
   const auto bytes = wirespan::encode_to<std::string>(m, {.canonical = true, .extensions = known});
-  // [/extensions]
   wirecases::p2::All object;
   object.set_i32(9);
   object.set_n2047(1);
@@ -183,7 +167,6 @@ TEST_CASE("from libprotobuf: extensions") {
 TEST_CASE("from libprotobuf: reflection and text") {
   Leaf leaf;
   std::string names;
-  // [reflection]
   static_assert(wirespan::field_number<&All::Leaf::b> == 2);                 // kBFieldNumber
   static_assert(wirespan::type_name<All::Leaf> == "wirecases.p2.All.Leaf");  // GetTypeName()
   wirespan::for_each_field(leaf, [&](auto field, auto& /*member*/) { names += field.name; });
@@ -199,7 +182,6 @@ TEST_CASE("from libprotobuf: reflection and text") {
 
   const std::string text = wirespan::to_text(leaf);                      // PrintToString
   const std::string line = wirespan::to_text(leaf, {.one_line = true});  // SetSingleLineMode
-  // [/reflection]
   CHECK(names == "absr");
   CHECK(a == 1);
   CHECK(text == "a: 1\ns: \"x\"\n");
@@ -209,7 +191,6 @@ TEST_CASE("from libprotobuf: reflection and text") {
 TEST_CASE("from libprotobuf: Any, and libprotobuf's objects") {
   const Leaf leaf{.a = 1};
   Leaf unpacked;
-  // [any]
   Mutable<google::protobuf::wire::Any> any;
   pack_any(leaf, any).value();                           // PackFrom(leaf)
   if (wirespan::any_holds<Leaf>(any))                    // Is<Leaf>()
@@ -218,7 +199,6 @@ TEST_CASE("from libprotobuf: Any, and libprotobuf's objects") {
   wirecases::p2::All::Leaf object;  // libprotobuf's class
   wirespan::to_proto(leaf, object).value();
   const Leaf back = wirespan::from_proto<Leaf>(object).value();
-  // [/any]
   CHECK(unpacked == leaf);
   CHECK(object.a() == 1);
   CHECK(back == leaf);

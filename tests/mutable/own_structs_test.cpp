@@ -4,7 +4,6 @@
 
 #include "helpers.hpp"
 
-// [struct]
 struct Part {
   std::string name;
   std::optional<double> weight;
@@ -21,7 +20,6 @@ struct wirespan::Schema<Part> {
                        Field<3, "parts", &Part::parts>,    //
                        Field<4, "stock", &Part::stock, Rule::zigzag>>;
 };
-// [/struct]
 
 /// Some of the fields of wirecases.p2.All, in every kind of standard member.
 struct Subset {

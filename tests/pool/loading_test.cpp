@@ -50,11 +50,9 @@ TEST_CASE("a pool gives each declaration's options") {
   Arena arena;
   std::vector<std::int32_t> behaviors;
   const MessageDescriptor* const type = &order;
-  // [options]
   for (const wirespan::Value& value :
        pool.option(*type->find("id"), "shop.behavior", arena).value())
     behaviors.push_back(std::get<std::int32_t>(value));
-  // [/options]
   CHECK(behaviors == std::vector{2, 5});
   CHECK(pool.option(*order.find("customer"), "shop.behavior", arena).value().empty());
   CHECK(std::get<bool>(pool.option(*order.find("customer"), "deprecated", arena).value().front()));

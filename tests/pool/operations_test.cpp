@@ -11,7 +11,6 @@ namespace {
 TEST_CASE("a tool reads, changes and writes a type that it has no header for") {
   const std::string descriptor_set = support::read_built("tests/pool/shop.binpb");
   const std::string bytes = "\x08\x07\x1a\x03\x0a\x01x";
-  // [pool]
   const auto pool = wirespan::SchemaPool::load(descriptor_set).value();
   const wirespan::MessageDescriptor* const type = pool.find_message("shop.Order");
   REQUIRE(type != nullptr);
@@ -22,7 +21,6 @@ TEST_CASE("a tool reads, changes and writes a type that it has no header for") {
   REQUIRE(order.set("customer", "Ada"));
   const auto json = wirespan::to_json(order, {.extensions = pool, .types = pool});
   const auto changed = wirespan::encode_to<std::string>(order);
-  // [/pool]
   CHECK(*json == R"({"id":"7","customer":"Ada","items":[{"name":"x"}]})");
   CHECK(*changed ==
         "\x08\x07\x12\x03"

@@ -1,4 +1,4 @@
-// The examples of docs/grpc.md, and what a server and its tools see of each other.
+// Calls of each kind, and what a server and its tools see of each other.
 #include <grpcpp/generic/generic_stub.h>
 
 #include <cstdio>
@@ -11,15 +11,12 @@
 namespace services {
 namespace {
 
-// [reactor]
 class Doubler : public wirespan::GrpcServerReactor<Tally::Chat> {
   void on_read(Owned<Note> note) override { start_write(Note{.number = 2 * note->number}); }
   void on_write_done(bool ok) override { ok ? start_read() : finish(grpc::Status::CANCELLED); }
 };
-// [/reactor]
 
 void add_methods(wirespan::GrpcService& service) {
-  // [server]
   service.add(Tally::Twice, [](grpc::ServerContext&, const Owned<Note>& note, Owned<Note>& reply) {
     reply = {.number = 2 * note->number};
     return grpc::Status::OK;
@@ -34,7 +31,6 @@ void add_methods(wirespan::GrpcService& service) {
     for (Owned<Note> note; in.read(note);) total.number += note->number;
     return grpc::Status::OK;
   });
-  // [/server]
   service.add_reactor<Doubler>();
 }
 
@@ -44,7 +40,6 @@ TEST_CASE("the manual's client calls the manual's server") {
   const Loopback loopback(grpc::ServerBuilder().RegisterService(&service));
   const auto& channel = loopback.channel;
   std::int64_t sum = 0;
-  // [client]
   const wirespan::GrpcStub stub(channel);
   grpc::ClientContext first;
   Owned<Note> reply;
@@ -54,7 +49,6 @@ TEST_CASE("the manual's client calls the manual's server") {
   auto stream = stub.open(Tally::Count, second, reply);
   for (Owned<Note> note; stream.read(note);) sum += note->number;
   const grpc::Status end = stream.finish();
-  // [/client]
   CHECK(status.ok());
   CHECK(end.ok());
   CHECK(sum == 28);
@@ -178,11 +172,9 @@ TEST_CASE("grpcurl lists, describes and calls a service") {
   add_methods(service);
   const std::string descriptor_set = support::read_built("tests/services/tally.binpb");
   grpc::ServerBuilder builder;
-  // [reflection]
   wirespan::GrpcReflection reflection;  // It must outlive the server.
   REQUIRE(reflection.load(descriptor_set).ok());
   reflection.register_with(builder);
-  // [/reflection]
   CHECK(reflection.load("\xff").error_code() == grpc::StatusCode::INVALID_ARGUMENT);
   CHECK(reflection.load(descriptor_set, {"tally.Absent"}).error_message() ==
         "the descriptor set has no service tally.Absent");

@@ -276,13 +276,11 @@ TEST_CASE("a Differ resolves once, and hands out each difference as it is found"
   const p3::All before{.i32 = 1, .i64 = 1, .str = "old"};
   const p3::All after{.i32 = 2, .i64 = 2, .str = "new"};
   std::string lines;
-  // [differ]
   const auto differ =
       wirespan::Differ::create(wirespan::descriptor<p3::All>(), {.ignore = {"str"}});
   REQUIRE(differ);
   const auto count = differ->for_each(
       before, after, [&](const wirespan::Difference& one) { lines += one.report(); });
-  // [/differ]
   CHECK(count.value() == 2);
   CHECK(lines == "modified: i32: 1 -> 2\nmodified: i64: 1 -> 2\n");
   CHECK(differ->compare(before, after).value().report() == lines);

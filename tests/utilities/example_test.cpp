@@ -10,12 +10,10 @@ namespace {
 namespace tf = tensorflow::wire;
 
 void check_features(const auto& example) {
-  // [example]
   CHECK(wirespan::feature<float>(example, "fare").value() == 7.5F);
   CHECK(wirespan::feature_values<std::int64_t>(example, "stops").value().size() == 2);
   CHECK(wirespan::feature<float>(example, "stops").error().message() ==
         "expected a float_list but found an int64_list, in stops");
-  // [/example]
   CHECK(wirespan::feature<wirespan::Bytes>(example, "firm").value() == "Yellow");
   CHECK(wirespan::feature<float>(example, "stops").error().code() == ErrorCode::wrong_type);
   CHECK(wirespan::feature<float>(example, "tip").error().code() == ErrorCode::no_such_field);

@@ -269,10 +269,8 @@ TEST_CASE("the manual's update") {
   wirespan::Mutable<Plain> stored{.text = "old", .count = 3};
   const Plain update{.text = "new", .count = 9};
   const auto mask = parsed<known::FieldMask>("paths: ['text', 'real']");
-  // [masks]
   REQUIRE(wirespan::merge_masked(stored, update, mask));  // It checks the mask first.
   REQUIRE(wirespan::trim_to_mask(stored, {"text", "count"}));
-  // [/masks]
   CHECK(wirespan::to_text(stored, {.one_line = true}) == R"(text: "new" count: 3)");
 }
 

@@ -68,15 +68,12 @@ TEST_CASE("a time out of range is an error") {
 }
 
 TEST_CASE("the manual's times and Structs") {
-  // [time]
   const auto stamp = wirespan::to_timestamp(std::chrono::system_clock::now());
   const auto timeout = wirespan::to_duration(1500ms);
   CHECK(wirespan::to_chrono_duration<std::chrono::seconds>(*timeout).value() == 1s);
-  // [/time]
   CHECK(stamp->seconds > 1'700'000'000);
 
   wirespan::Arena arena;
-  // [struct]
   const auto person =
       wirespan::make_struct(arena, {{"name", "Ada"},
                                     {"born", 1815},
@@ -84,7 +81,6 @@ TEST_CASE("the manual's times and Structs") {
   CHECK(wirespan::value_at<int>(person, "born").value() == 1815);
   CHECK(wirespan::value_at<bool>(person, "tags", 2).error().message() ==
         "expected a bool but found a number, in tags[2]");
-  // [/struct]
   CHECK(wirespan::to_json(person).value() ==
         R"({"born":1815,"name":"Ada","tags":[true,null,0.5]})");
   CHECK(wirespan::value_at<std::string_view>(person, "name").value() == "Ada");
