@@ -68,36 +68,35 @@ TEST_CASE("unordered messages within a margin take n log n steps") {
 }
 
 TEST_CASE("unordered lists in unordered lists are not tried again at each level") {
-  CHECK(support::growth(10, [](std::size_t depth) {
-          std::array<std::vector<Plain>, 2> chains;
-          for (const std::size_t side : {0U, 1U}) {
-            std::vector<Plain>& chain = chains[side];
-            chain.resize(depth);
-            for (std::size_t i = 0; i + 1 < depth; ++i)
-              chain[i].parts = std::span(&chain[i + 1], 1);
-            chain.back().real = side == 0 ? 0 : 9;
-            chain.back().pick = {.ratio = side == 0 ? 9.0F : 0.0F};
-          }
-          return support::steps_of([&] {
-            const DiffOptions options{.unordered = {"tangle.Plain.parts"}, .margin = 1};
-            CHECK(wirespan::diff(chains[0][0], chains[1][0], options).value().size() == 2);
-          });
-        }) < 20);  // Each level digests those below, so it is quadratic in the depth.
+  const auto growth = support::growth(10, [](std::size_t depth) {
+    std::array<std::vector<Plain>, 2> chains;
+    for (const std::size_t side : {0U, 1U}) {
+      std::vector<Plain>& chain = chains[side];
+      chain.resize(depth);
+      for (std::size_t i = 0; i + 1 < depth; ++i) chain[i].parts = std::span(&chain[i + 1], 1);
+      chain.back().real = side == 0 ? 0 : 9;
+      chain.back().pick = {.ratio = side == 0 ? 9.0F : 0.0F};
+    }
+    return support::steps_of([&] {
+      const DiffOptions options{.unordered = {"tangle.Plain.parts"}, .margin = 1};
+      CHECK(wirespan::diff(chains[0][0], chains[1][0], options).value().size() == 2);
+    });
+  });
+  CHECK(growth < 20);  // Each level digests those below, so it is quadratic in the depth.
 }
 
 TEST_CASE("ignoring each element by its own path takes n log n steps") {
-  CHECK(
-      support::growth(300, [](std::size_t count) {
-        const std::vector<Plain> ones(count, {.count = 1});
-        const std::vector<Plain> twos(count, {.count = 2});
-        DiffOptions options;
-        for (std::size_t i = 0; i < count; ++i)
-          options.ignore.push_back("parts[" + std::to_string(i) + "].count");
-        return support::steps_of([&] {
-          CHECK(
-              wirespan::diff(Plain{.parts = ones}, Plain{.parts = twos}, options).value().empty());
-        });
-      }) < support::n_log_n);
+  const auto growth = support::growth(300, [](std::size_t count) {
+    const std::vector<Plain> ones(count, {.count = 1});
+    const std::vector<Plain> twos(count, {.count = 2});
+    DiffOptions options;
+    for (std::size_t i = 0; i < count; ++i)
+      options.ignore.push_back("parts[" + std::to_string(i) + "].count");
+    return support::steps_of([&] {
+      CHECK(wirespan::diff(Plain{.parts = ones}, Plain{.parts = twos}, options).value().empty());
+    });
+  });
+  CHECK(growth < support::n_log_n);
 }
 
 TEST_CASE("a comparison allocates a small multiple of its inputs") {
