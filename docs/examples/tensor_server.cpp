@@ -33,9 +33,7 @@ void fetch_tensor(const wirespan::GrpcStub& stub, std::string_view key) {
   const grpc::Status status =
       stub.call(worker::RecvTensor, context, {.step_id = 7, .rendezvous_key = key}, response);
   if (status.ok()) {
-    std::cout << key << " has " << response->tensor().tensor_content.size()
-              << " bytes
-                 ";
+    std::cout << key << " has " << response->tensor().tensor_content.size() << " bytes\n";
   } else {
     std::cout << key << ": " << status.error_message() << '\n';
   }
