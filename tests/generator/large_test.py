@@ -145,6 +145,17 @@ class Large(Workspace):
                       return merge(copy, m) && copy == m;
                     }"""))
 
+    def test_a_list_compiles_nothing_for_the_types_below_it(self) -> None:
+        """clang compiles each of them inside the last, so the depth would grow with the cycle."""
+        self.compiler = [CLANG, "-ftemplate-depth=100"]
+        for member in ("repeated {}", "map<int32, {}>"):
+            body = re.sub(r"optional (M\d+) next", member.format(r"\1") + " next", cycle(130))
+            self.write("a.proto", proto3(body))
+            self.generate("a.proto")
+            self.succeeds(self.compile(["a.wirespan.hpp"], """
+                static_assert(std::ranges::forward_range<decltype(wire::M0::next)>);
+                auto first(wire::M0 m) { return *m.next.begin(); }"""))
+
     def test_long_lists_of_names(self) -> None:
         self.reads(CLANG, long_names(20000 if FULL_SIZE else 5500), r"\x08\x88\x27",
                    f"kind: {long_name(5000)}")

@@ -45,7 +45,9 @@ class Iterator
     valid_ = view.size != 0 && (new (&source_) Source)->start(view, more...);
   }
 
-  WIRESPAN_INLINE decltype(auto) operator*() const {
+  // The type is spelled out. To deduce it, a compiler would compile the reading of each type that
+  // an element can reach, whenever it is asked whether a field is a range.
+  WIRESPAN_INLINE const typename Source::Value operator*() const {
     WIRESPAN_ASSERT(valid_, "an iterator at the end was read");
     return source_.read();
   }

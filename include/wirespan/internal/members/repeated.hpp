@@ -17,6 +17,11 @@ template <class R, class T>
 concept ArrayOf = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
                   std::same_as<std::ranges::range_value_t<R>, T>;
 
+/// An array that `Member` can be made from. The first test spares each copy of a struct the others,
+/// which are slow to compile.
+template <class R, class T, class Member>
+concept ArrayFor = !std::same_as<std::remove_cvref_t<R>, Member> && ArrayOf<R, T>;
+
 /// What repeated fields and maps share: a range over a view, and the edits of its elements.
 template <class T, class ElementIterator>
 class Sequence {
@@ -150,12 +155,12 @@ class Repeated : public detail::Sequence<T, detail::IteratorFor<T, Rules>> {
  public:
   constexpr Repeated() = default;
 
-  template <detail::ArrayOf<T> R>
+  template <detail::ArrayFor<T, Repeated> R>
     requires detail::Lasting<R>
   constexpr Repeated(R&& values)
       : Base(detail::View::of_objects(std::ranges::data(values), std::ranges::size(values))) {}
 
-  template <detail::ArrayOf<T> R>
+  template <detail::ArrayFor<T, Repeated> R>
     requires(!detail::Lasting<R>)
   Repeated(R&& temporary) = delete;  // Would dangle: name the array, or use arena.array(values).
 

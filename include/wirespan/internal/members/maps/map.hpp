@@ -112,12 +112,12 @@ class Map : public detail::MapSequence<K, V, KeyRules, ValueRules> {
  public:
   constexpr Map() = default;
 
-  template <detail::ArrayOf<Entry<K, V>> R>
+  template <detail::ArrayFor<Entry<K, V>, Map> R>
     requires detail::Lasting<R>
   constexpr Map(R&& entries)
       : Base(detail::View::of_objects(std::ranges::data(entries), std::ranges::size(entries))) {}
 
-  template <detail::ArrayOf<Entry<K, V>> R>
+  template <detail::ArrayFor<Entry<K, V>, Map> R>
     requires(!detail::Lasting<R>)
   Map(R&& temporary) = delete;  // Would dangle: name the array, or use arena.map(entries).
 

@@ -209,7 +209,7 @@ class LastEntries : public IteratorBase<LastEntries<Written, MapType>, typename 
     if (WIRESPAN_UNLIKELY(superseded_.next()) && written_ != Written()) ++*this;
   }
 
-  WIRESPAN_INLINE decltype(auto) operator*() const { return *written_; }
+  WIRESPAN_INLINE typename Written::reference operator*() const { return *written_; }
   WIRESPAN_INLINE LastEntries& operator++() {
     do {
       ++written_;
