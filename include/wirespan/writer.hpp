@@ -25,6 +25,16 @@ struct WrittenField<M, Name> {
   using Row = FieldAt<typename decltype(Name)::Holder, 0>;
 };
 
+/// What `write` needs of a `Writer`. It cannot be a friend itself, as clang 16 does not match the
+/// constraints of a friend.
+struct TopWriter {
+  template <class Writer>
+  WIRESPAN_INLINE static Writer make(WriteCursor at) {
+    return Writer(at, false);
+  }
+  WIRESPAN_INLINE static const Byte* position(const auto& writer) { return writer.at_.room.begin; }
+};
+
 template <class T>
 inline constexpr bool is_unaligned = false;
 template <class T>
@@ -220,8 +230,7 @@ class Writer {
  private:
   template <Message>
   friend class Writer;
-  template <Message Root, detail::ByteBuffer Buffer, std::invocable<Writer<Root>&> Fill>
-  friend Result<std::span<std::byte>> write(Buffer&&, Fill&&, const WriteOptions&);
+  friend struct detail::TopWriter;
 
   struct Checkpoint {
     detail::Byte* position;
@@ -302,12 +311,12 @@ Result<std::span<std::byte>> write(Buffer&& buffer, Fill&& fill, const WriteOpti
   detail::Byte nothing = 0;
   detail::Byte* const first = bytes.empty() ? &nothing : bytes.data();
   detail::WriteState state{{first, capacity}, options.extensions};
-  Writer<M> writer({{first, first + capacity}, &state, detail::clamp_depth(options.max_depth)},
-                   false);
+  auto writer = detail::TopWriter::make<Writer<M>>(
+      {{first, first + capacity}, &state, detail::clamp_depth(options.max_depth)});
   fill(writer);
   if (state.failed()) return state.error;
-  const auto written =
-      std::as_writable_bytes(bytes.first(detail::distance(first, writer.at_.room.begin)));
+  const auto written = std::as_writable_bytes(
+      bytes.first(detail::distance(first, detail::TopWriter::position(writer))));
   if (!options.partial && (detail::can_lack_required<M> || !options.extensions.empty())) {
     const auto complete = validate<M>(written, {false, options.max_depth, options.extensions});
     if (!complete) return complete.error();

@@ -29,6 +29,10 @@ wirespan_add_test(differential_test
             # The classes are found by name, so nothing else would link them.
             "$<LINK_LIBRARY:WHOLE_ARCHIVE,test_oracle,test_oracle_tensorflow>")
 
+if(WIRESPAN_TEST_SUBSET)
+  return()  # The rest does not depend on the version of libprotobuf.
+endif()
+
 wirespan_add_test(typed_wire_cases_test UNITY
   SOURCES ../core/wire_cases_test.cpp ../mutable/wire_cases_test.cpp ../support/cases.cpp
           ../support/mutable_cases.cpp
