@@ -39,7 +39,7 @@ class GrpcReflection {
   [[nodiscard]] grpc::Status load(detail::BytesArgument descriptor_set,
                                   std::vector<std::string> services = {}) {
     auto loaded = std::make_unique<Schemas>();
-    loaded->set = std::string_view(Bytes(descriptor_set));
+    loaded->set = std::string_view(descriptor_set);
     const std::string problem = loaded->index.load(loaded->set);
     if (!problem.empty()) return invalid(problem);
     const std::set<std::string>& declared = loaded->index.services();

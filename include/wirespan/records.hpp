@@ -149,7 +149,7 @@ class RecordFeeder {
   template <detail::FrameHandler Handler>
   Result<void> feed(detail::BytesArgument chunk, Handler&& handle) {
     if (in_handler_) return interrupted();
-    std::string_view rest = Bytes(chunk);
+    std::string_view rest = chunk;
     while (status_ && !rest.empty()) {
       FrameView view;
       if (!take(rest, view)) {

@@ -32,7 +32,7 @@ class RecordSalvager {
   void feed(detail::BytesArgument chunk, std::invocable<const FrameView&> auto&& on_record,
             std::invocable<const Damage&> auto&& on_damage) {
     if (used_ >= held_.size() / 2) held_.erase(0, std::exchange(used_, 0));
-    held_ += std::string_view(Bytes(chunk));
+    held_ += std::string_view(chunk);
     scan(false, on_record, on_damage);
   }
 

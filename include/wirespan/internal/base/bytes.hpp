@@ -177,16 +177,16 @@ namespace detail {
 
 /// A parameter for bytes that are needed only during the call: whatever `Bytes` takes, and a
 /// temporary too. It is no template, since a literal that is passed on looks like any other array.
-struct BytesArgument : std::string_view {
+struct BytesArgument : Bytes {
   template <class Source>
     requires std::convertible_to<Source&, Bytes> &&
              (!std::is_array_v<std::remove_reference_t<Source>> || ByteSource<Source>)
-  BytesArgument(Source&& source) : std::string_view(Bytes(source)) {}
+  BytesArgument(Source&& source) : Bytes(source) {}
   template <std::size_t N>
-  consteval BytesArgument(const char (&literal)[N]) : std::string_view(Bytes(literal)) {}
+  consteval BytesArgument(const char (&literal)[N]) : Bytes(literal) {}
   template <std::size_t N>
   BytesArgument(char (&buffer)[N]) = delete;  // Say how much of it: Bytes(buffer, size).
-  BytesArgument(const void* first, std::size_t count) : std::string_view(Bytes(first, count)) {}
+  BytesArgument(const void* first, std::size_t count) : Bytes(first, count) {}
 };
 
 template <class T>

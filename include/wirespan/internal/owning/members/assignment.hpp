@@ -111,7 +111,8 @@ Mutable<M>& move_apart(Mutable<M>& target, Mutable<M>& source) noexcept {
 template <class M>
 class MutableRecursive {
  public:
-  MutableRecursive() = default;
+  // With a trivial constructor here, clang 16 initialises the other members at a wrong address.
+  constexpr MutableRecursive() noexcept {}  // NOLINT(modernize-use-equals-default)
   MutableRecursive(const MutableRecursive&) = default;
   MutableRecursive(MutableRecursive&&) noexcept = default;
   ~MutableRecursive() = default;
