@@ -3,6 +3,7 @@
 
 #include <grpc/support/time.h>
 #include <grpcpp/alarm.h>
+#include <grpcpp/grpcpp.h>
 
 #include <list>
 
