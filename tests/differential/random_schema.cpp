@@ -222,7 +222,9 @@ std::vector<SchemaSource> random_schema_sources(Dice& dice, std::size_t count) {
   const pb::FileDescriptorSet set = random_files({count, true}, dice);
   pb::DescriptorPool pool;
   std::vector<SchemaSource> sources;
-  for (const pb::FileDescriptorProto& file : set.file()) {
+  for (pb::FileDescriptorProto file : set.file()) {
+    // By chance an import may be unused, and protoc warns of that unless it is public.
+    for (int index = 0; index < file.dependency_size(); ++index) file.add_public_dependency(index);
     const pb::FileDescriptor* const built = pool.BuildFile(file);
     expect(built != nullptr, "libprotobuf accepts a random schema");
     sources.push_back({file.name(), built->DebugString()});

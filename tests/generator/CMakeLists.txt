@@ -20,12 +20,21 @@ wirespan_add_descriptor_set(generator_test hostile.binpb IMPORT_DIRS ${here}/sch
   PROTOS ${here}/schemas/legacy.proto ${here}/schemas/shapes.proto)
 
 if(WIRESPAN_NEWEST_PROTOC)
-  wirespan_generate(edition_schemas IMPORT_DIRS schemas PROTOC ${WIRESPAN_NEWEST_PROTOC}
+  # A schema tests a deprecated feature on purpose, and protoc has no switch for its warning.
+  set(protoc ${CMAKE_CURRENT_BINARY_DIR}/protoc)
+  file(CONFIGURE OUTPUT ${protoc} @ONLY CONTENT [[#!/bin/sh
+said=$('@WIRESPAN_NEWEST_PROTOC@' "$@" 2>&1)
+status=$?
+printf %s "$said" | grep -v 'legacy_closed_enum has been deprecated' >&2
+exit $status
+]])
+  file(CHMOD ${protoc} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  wirespan_generate(edition_schemas IMPORT_DIRS schemas PROTOC ${protoc}
     PROTOS schemas/edition_2023.proto schemas/edition_2024.proto)
   target_sources(generator_test PRIVATE editions_test.cpp)
   target_link_libraries(generator_test PRIVATE edition_schemas)
   wirespan_add_descriptor_set(generator_test editions.binpb IMPORT_DIRS ${here}/schemas
-    PROTOC ${WIRESPAN_NEWEST_PROTOC}
+    PROTOC ${protoc}
     PROTOS ${here}/schemas/edition_2023.proto ${here}/schemas/edition_2024.proto)
 else()
   add_test(NAME generator_editions
