@@ -25,8 +25,8 @@ struct WrittenField<M, Name> {
   using Row = FieldAt<typename decltype(Name)::Holder, 0>;
 };
 
-/// What `write` needs of a `Writer`. It cannot be a friend itself, as clang 16 does not match the
-/// constraints of a friend.
+/// What `write` needs of a `Writer`. That function cannot be the friend, as clang 16 does not match
+/// the constraints of a friend function.
 struct TopWriter {
   template <class Writer>
   WIRESPAN_INLINE static Writer make(WriteCursor at) {

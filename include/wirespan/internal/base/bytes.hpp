@@ -177,6 +177,7 @@ namespace detail {
 
 /// A parameter for bytes that are needed only during the call: whatever `Bytes` takes, and a
 /// temporary too. It is no template, since a literal that is passed on looks like any other array.
+/// With `std::string_view` as its base, clang 16 crashes on the constructor for a literal.
 struct BytesArgument : Bytes {
   template <class Source>
     requires std::convertible_to<Source&, Bytes> &&

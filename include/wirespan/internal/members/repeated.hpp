@@ -17,8 +17,8 @@ template <class R, class T>
 concept ArrayOf = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
                   std::same_as<std::ranges::range_value_t<R>, T>;
 
-/// An array that `Member` can be made from. The first test spares each copy of a struct the others,
-/// which are slow to compile.
+/// An array that `Member` can be made from. Copying a `Member` also tries its constructors from
+/// arrays, so that case is ruled out before the range concepts are instantiated.
 template <class R, class T, class Member>
 concept ArrayFor = !std::same_as<std::remove_cvref_t<R>, Member> && ArrayOf<R, T>;
 
